@@ -1,0 +1,91 @@
+// Package extract turns a web page and a JSON Schema into a validated record.
+//
+// Tiers read the page and propose candidates, and one resolver chooses among
+// them. The package touches neither the network nor a database.
+package extract
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/markup"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+)
+
+// MaxPageBytes is the size of the largest page that Extract reads.
+const MaxPageBytes = 20 << 20
+
+// A Page is a document as it was served or saved.
+type Page struct {
+	// URL is the page's address. It resolves links and names a variant.
+	URL string
+	// Body is the page in any encoding.
+	Body []byte
+	// ContentType is the header that came with it, if any.
+	ContentType string
+}
+
+// Options says what to extract.
+type Options struct {
+	Schema *Schema // required
+}
+
+// Extract reads one page. It always returns a record: a page that cannot be read
+// has a status and a reason. It is safe for concurrent use.
+func Extract(ctx context.Context, page Page, options Options) (record Record) {
+	defer func() {
+		// Pages are hostile input to several parsers, and one must not end a batch.
+		if cause := recover(); cause != nil {
+			record = failed(fmt.Errorf("internal error, please report it with this page: %v", cause))
+		}
+		record.URL = page.URL
+	}()
+	if err := ctx.Err(); err != nil {
+		return failed(err)
+	}
+	doc, err := parse(page)
+	if err != nil {
+		return failed(err)
+	}
+	if status, reason := obstacle(doc); status != "" {
+		return Record{Status: status, Reason: reason}
+	}
+	return read(doc, options.Schema.root)
+}
+
+func failed(err error) Record { return Record{Status: StatusFailed, Reason: err.Error()} }
+
+func parse(page Page) (*dom.Document, error) {
+	if len(page.Body) > MaxPageBytes {
+		return nil, fmt.Errorf("the page is larger than the limit of %d MiB", MaxPageBytes>>20)
+	}
+	address, err := url.Parse(page.URL)
+	if err != nil {
+		return nil, err
+	}
+	return dom.Parse(page.Body, page.ContentType, address)
+}
+
+func read(doc *dom.Document, root *schema.Field) Record {
+	locale := value.NewLocale(doc.Lang, doc.Base())
+	declared := markup.Read(doc)
+	var candidates resolve.Set
+	if root.Type == schema.Array {
+		candidates = declared.List(root)
+	} else {
+		candidates = declared.Object(root)
+		if slices.ContainsFunc(root.Leaves(), func(f *schema.Field) bool { return len(resolve.Rank(f, candidates, locale)) == 0 }) {
+			candidates = append(candidates, declared.FromState(root)...)
+		}
+	}
+	found := resolve.Resolve(root, candidates, locale)
+	if found.Value == nil {
+		return Record{Status: StatusEmpty, Reason: "the page has none of the schema's fields"}
+	}
+	return report(root, found)
+}

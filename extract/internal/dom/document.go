@@ -1,0 +1,168 @@
+// Package dom parses a page once into a flat tree that answers cheaply what
+// extraction keeps asking: what a node says, what it contains, whether it shows.
+package dom
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"mime"
+	"net/url"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
+)
+
+// A page may declare its encoding anywhere, or show it only in its last byte.
+func init() { mimetype.SetLimit(0) }
+
+// A Document is a parsed page. It is not safe for concurrent use.
+type Document struct {
+	URL      *url.URL
+	Lang     string  // the language tag in lower case, such as "de-ch", or empty
+	Title    string  // of <title>
+	Root     *Node   // <html>
+	Runs     []*Node // the text nodes in reading order; hidden ones come last
+	Headings []*Node // <h1> to <h6>, in document order
+	Scripts  []Script
+
+	nodes []Node // in document order
+	text  string // see layout
+	shown int    // the length of the visible part of text
+	base  *url.URL
+	meta  map[string][]string
+	hints map[string]Hint // by class attribute
+}
+
+// Parse decodes and parses a page. contentType may be empty.
+func Parse(body []byte, contentType string, address *url.URL) (*Document, error) {
+	if _, params, _ := mime.ParseMediaType(contentType); params["charset"] == "" {
+		contentType = mimetype.Detect(body).String()
+	}
+	if kind, _, _ := strings.Cut(contentType, ";"); !isText(kind) {
+		return nil, fmt.Errorf("this is %s, not a web page", kind)
+	}
+	encoding, _, _ := charset.DetermineEncoding(body, contentType)
+	body, err := encoding.NewDecoder().Bytes(body)
+	if err != nil {
+		return nil, fmt.Errorf("decode the page: %w", err)
+	}
+	markup, scripts := slim(bytes.TrimPrefix(body, []byte("\ufeff")))
+	tree, err := html.Parse(bytes.NewReader(markup))
+	if err != nil {
+		return nil, fmt.Errorf("parse the page: %w", err)
+	}
+	d := &Document{URL: address, Scripts: scripts, base: address, meta: map[string][]string{}, hints: map[string]Hint{}}
+	for root := range tree.ChildNodes() {
+		if root.Type == html.ElementNode {
+			d.nodes = make([]Node, 0, count(root))
+			d.Root = d.add(root, nil)
+			d.layout()
+			return d, nil
+		}
+	}
+	return nil, errors.New("parse the page: it has no element")
+}
+
+// isText is lenient about octet-stream, which is also what a page with a stray
+// control character is taken for.
+func isText(kind string) bool {
+	kind = strings.ToLower(kind)
+	return strings.HasPrefix(kind, "text/") || strings.Contains(kind, "xml") && !strings.Contains(kind, "openxml") ||
+		strings.Contains(kind, "json") || kind == "application/octet-stream"
+}
+
+func count(source *html.Node) int {
+	total := 1
+	for child := source.FirstChild; child != nil; child = child.NextSibling {
+		if kept(child) {
+			total += count(child)
+		}
+	}
+	return total
+}
+
+// kept reports whether a node of the parser's tree gets a Node.
+func kept(source *html.Node) bool {
+	if source.Type == html.TextNode {
+		return !rawText[source.Parent.DataAtom] && strings.TrimSpace(source.Data) != ""
+	}
+	return source.Type == html.ElementNode
+}
+
+// add appends a subtree to d.nodes, which has room for it and so never moves.
+func (d *Document) add(source *html.Node, parent *Node) *Node {
+	d.nodes = append(d.nodes, Node{Tag: source.DataAtom, Parent: parent, Index: len(d.nodes), source: source, doc: d})
+	n := &d.nodes[len(d.nodes)-1]
+	if parent != nil {
+		n.Depth = parent.Depth + 1
+	}
+	for child := source.FirstChild; child != nil; child = child.NextSibling {
+		if kept(child) {
+			d.add(child, n)
+		}
+	}
+	n.End = len(d.nodes)
+	d.note(n)
+	return n
+}
+
+// note records what an element says about the whole page.
+func (d *Document) note(n *Node) {
+	switch n.Tag {
+	case atom.Html:
+		d.Lang = strings.ReplaceAll(strings.ToLower(n.Attr("lang")), "_", "-")
+	case atom.Title:
+		if d.Title == "" {
+			d.Title = n.AllText()
+		}
+	case atom.Base:
+		if base, err := d.URL.Parse(n.Attr("href")); err == nil {
+			d.base = base
+		}
+	case atom.Meta:
+		for _, key := range []string{"property", "name"} {
+			if name, content := strings.ToLower(n.Attr(key)), n.Attr("content"); name != "" && content != "" {
+				d.meta[name] = append(d.meta[name], content)
+				break
+			}
+		}
+	case atom.Link:
+		if rel := strings.ToLower(n.Attr("rel")); rel == "canonical" || rel == "next" {
+			d.meta[rel] = append(d.meta[rel], n.Attr("href"))
+		}
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		d.Headings = append(d.Headings, n)
+	}
+}
+
+// Metas returns the contents of the <meta> tags with a name or property, in
+// lower case. "canonical" and "next" give those links.
+func (d *Document) Metas(name string) []string { return d.meta[name] }
+
+// Meta returns the first of Metas, or "".
+func (d *Document) Meta(name string) string {
+	if all := d.meta[name]; len(all) > 0 {
+		return all[0]
+	}
+	return ""
+}
+
+// Base is the address that the page's links are relative to.
+func (d *Document) Base() *url.URL { return d.base }
+
+// Tree returns the parser's own tree, for libraries that need one.
+func (d *Document) Tree() *html.Node { return d.Root.source.Parent }
+
+// H1 returns the first visible <h1> that says something, or nil.
+func (d *Document) H1() *Node {
+	for _, heading := range d.Headings {
+		if heading.Tag == atom.H1 && !heading.Hidden && heading.Len() > 0 {
+			return heading
+		}
+	}
+	return nil
+}

@@ -1,0 +1,4 @@
+package dom
+
+// Hint is a placeholder.
+type Hint uint32

@@ -1,0 +1,201 @@
+package dom
+
+import (
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+func tagSet(tags ...atom.Atom) map[atom.Atom]bool {
+	set := make(map[atom.Atom]bool, len(tags))
+	for _, tag := range tags {
+		set[tag] = true
+	}
+	return set
+}
+
+var (
+	// rawText elements hold source code or fallback markup, not text.
+	rawText = tagSet(atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea, atom.Noembed, atom.Noframes)
+	blocks  = tagSet(atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Br, atom.Button, atom.Caption, atom.Center,
+		atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form,
+		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Nav, atom.Ol,
+		atom.Option, atom.P, atom.Pre, atom.Section, atom.Select, atom.Summary, atom.Table, atom.Td, atom.Th, atom.Tr, atom.Ul)
+)
+
+// IsBlock reports whether n begins and ends a line.
+func (n *Node) IsBlock() bool { return blocks[n.Tag] }
+
+// Text returns all the page's text: first what shows, then each hidden part.
+func (d *Document) Text() string { return d.text }
+
+// Shown returns the visible part of Text.
+func (d *Document) Shown() string { return d.text[:d.shown] }
+
+// RunAt returns the index in Runs of the run that holds an offset of Text, or
+// of the next run if the offset lies between two.
+func (d *Document) RunAt(offset int) int {
+	return sort.Search(len(d.Runs), func(i int) bool { return d.Runs[i].To > offset })
+}
+
+// layout writes the page's text into one string, so that any node's text is a
+// slice of it. Hidden subtrees are put off until the end: they drop out of
+// their ancestors' text and still have their own.
+func (d *Document) layout() {
+	w := writer{doc: d}
+	w.element(d.Root)
+	d.shown = len(w.text)
+	w.hidden = true
+	for i := 0; i < len(w.putOff); i++ {
+		w.gap = '\n'
+		w.element(w.putOff[i])
+	}
+	d.text = string(w.text)
+}
+
+type writer struct {
+	doc    *Document
+	text   []byte
+	gap    byte // the space or line break owed before the next character
+	hidden bool
+	putOff []*Node
+}
+
+func (w *writer) element(n *Node) {
+	n.Hidden = w.hidden
+	block := n.IsBlock()
+	if block {
+		w.gap = '\n'
+	}
+	firstRun := len(w.doc.Runs)
+	next := n.Index + 1
+	for source := n.source.FirstChild; source != nil; source = source.NextSibling {
+		if next == n.End || w.doc.nodes[next].source != source {
+			if source.Type == html.TextNode {
+				w.space()
+			}
+			continue
+		}
+		child := &w.doc.nodes[next]
+		next = child.End
+		switch {
+		case child.IsText():
+			w.run(child)
+		case child.conceals():
+			w.putOff = append(w.putOff, child)
+		default:
+			w.element(child)
+		}
+	}
+	n.From, n.To = len(w.text), len(w.text)
+	if firstRun < len(w.doc.Runs) {
+		n.From = w.doc.Runs[firstRun].From
+	}
+	if block {
+		w.gap = '\n'
+	}
+}
+
+func (w *writer) space() {
+	if w.gap == 0 {
+		w.gap = ' '
+	}
+}
+
+func (w *writer) run(n *Node) {
+	n.Hidden, n.From = w.hidden, -1
+	for _, r := range n.source.Data {
+		switch {
+		case r == ' ' || r == '\n' || unicode.IsSpace(r):
+			w.space()
+			continue
+		case r < ' ' || r >= 0x7f && invisible(r):
+			continue
+		case n.From < 0 && isDigit(r) && len(w.text) > 0 && isDigit(rune(w.text[len(w.text)-1])):
+			w.space() // 68<sup>50</sup> is not 6850
+		}
+		if w.gap != 0 && len(w.text) > 0 {
+			w.text = append(w.text, w.gap)
+		}
+		if w.gap = 0; n.From < 0 {
+			n.From = len(w.text)
+		}
+		w.text = utf8.AppendRune(w.text, r)
+	}
+	if n.To = len(w.text); n.From < 0 {
+		n.From = n.To
+		return
+	}
+	w.doc.Runs = append(w.doc.Runs, n)
+}
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+
+// invisible covers controls, soft hyphens, marks of direction and the private
+// characters of icon fonts, but not the joiners that some scripts spell with.
+func invisible(r rune) bool {
+	return r != '\u200c' && r != '\u200d' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
+}
+
+// conceals reports whether an element hides its content, as far as can be told
+// without the page's style sheets.
+func (n *Node) conceals() bool {
+	switch n.Tag {
+	case atom.Head, atom.Template, atom.Select, atom.Datalist, atom.Title:
+		return true
+	case atom.Body:
+		return false
+	case atom.Dialog:
+		return !n.Has("open")
+	}
+	hidden := false
+	for _, a := range n.source.Attr {
+		switch a.Key {
+		case "hidden":
+			hidden = true
+		case "style":
+			hidden = hidden || hiddenByStyle(a.Val)
+		case "class":
+			hidden = hidden || hiddenByClass(a.Val)
+		}
+	}
+	// Some pages hide their whole content until a script has run.
+	return hidden && (n.Size()*2 < len(n.doc.nodes) || n.Find(atom.H1) == nil)
+}
+
+func hiddenByStyle(style string) bool {
+	style = strings.ToLower(style)
+	if !strings.Contains(style, "none") && !strings.Contains(style, "hidden") {
+		return false
+	}
+	style = strings.ReplaceAll(style, " ", "")
+	return strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden")
+}
+
+// hiddenByClass knows the usual utility classes. One that a wider screen
+// overrides, as in "hidden md:block", does not hide.
+func hiddenByClass(class string) bool {
+	if !strings.Contains(class, "hid") && !strings.Contains(class, "none") {
+		return false
+	}
+	hidden := false
+	for name := range strings.FieldsSeq(class) {
+		switch {
+		case strings.Contains(name, ":block"), strings.Contains(name, ":flex"), strings.Contains(name, ":inline"), strings.Contains(name, ":grid"),
+			strings.HasPrefix(name, "d-md-"), strings.HasPrefix(name, "d-lg-"), strings.HasPrefix(name, "d-sm-"):
+			return false
+		case name == "hidden", name == "hide", name == "d-none", name == "ng-hide":
+			hidden = true
+		case strings.HasSuffix(name, "-hidden"):
+			// A short prefix is a namespace, as in "is-hidden". A longer one is a
+			// condition, as in "overflow-hidden" or "visually-hidden".
+			prefix := strings.TrimSuffix(name, "-hidden")
+			hidden = hidden || len(prefix) <= 3 && !strings.Contains(" xs sm md lg xl ", " "+prefix+" ")
+		}
+	}
+	return hidden
+}

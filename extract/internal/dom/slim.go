@@ -1,0 +1,121 @@
+package dom
+
+import "bytes"
+
+// A Script is the body of a <script> element, set aside before parsing.
+type Script struct {
+	Tag  string // the start tag, in lower case
+	Body []byte
+}
+
+// slim returns the page without comments and without the bodies of scripts,
+// styles and SVG, which make up most of a real page and hold no visible text.
+func slim(page []byte) (markup []byte, scripts []Script) {
+	markup = make([]byte, 0, len(page)/2)
+	kept, at := 0, 0 // page[kept:at] is waiting to be copied
+	cut := func(from, to int) {
+		markup = append(markup, page[kept:from]...)
+		kept, at = to, to
+	}
+	svgCloses := true // false once a search for </svg> has run off the end
+	for {
+		next := bytes.IndexByte(page[at:], '<')
+		if next < 0 {
+			return append(markup, page[kept:]...), scripts
+		}
+		open := at + next
+		rest := page[open+1:]
+		if bytes.HasPrefix(rest, []byte("!--")) {
+			cut(open, commentEnd(page, open))
+			continue
+		}
+		if len(rest) == 0 || !isLetter(rest[0]) {
+			at = open + 1
+			continue
+		}
+		at = tagEnd(page, open)
+		switch {
+		case named(rest, "script"):
+			end := closing(page, at, "script")
+			scripts = append(scripts, Script{Tag: string(bytes.ToLower(page[open:at])), Body: page[at:end]})
+			cut(at, end)
+		case named(rest, "style"):
+			cut(at, closing(page, at, "style"))
+		case named(rest, "textarea"):
+			at = closing(page, at, "textarea")
+		case named(rest, "svg") && svgCloses && page[at-2] != '/':
+			end := closing(page, at, "svg")
+			if svgCloses = end < len(page); svgCloses {
+				cut(at, end)
+			}
+		}
+	}
+}
+
+func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }
+
+func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\t' || b == '\r' || b == '\f' }
+
+// named reports whether text begins with the whole tag name.
+func named(text []byte, name string) bool {
+	if len(text) <= len(name) || text[0]|0x20 != name[0] {
+		return false
+	}
+	after := text[len(name)]
+	return (after == '>' || after == '/' || isSpace(after)) && bytes.EqualFold(text[:len(name)], []byte(name))
+}
+
+// tagEnd returns the offset after the tag that opens at open. A ">" inside a
+// quoted attribute does not end it.
+func tagEnd(page []byte, open int) int {
+	for i := open; i < len(page); i++ {
+		switch page[i] {
+		case '>':
+			return i + 1
+		case '=':
+			for i+1 < len(page) && isSpace(page[i+1]) {
+				i++
+			}
+			if i+1 < len(page) && (page[i+1] == '"' || page[i+1] == '\'') {
+				length := bytes.IndexByte(page[i+2:], page[i+1])
+				if length < 0 {
+					return len(page)
+				}
+				i += length + 2
+				continue
+			}
+			for i+1 < len(page) && page[i+1] != '>' && !isSpace(page[i+1]) {
+				i++
+			}
+		}
+	}
+	return len(page)
+}
+
+// closing returns the offset of the next end tag of that name, or the page's length.
+func closing(page []byte, from int, name string) int {
+	for {
+		next := bytes.Index(page[from:], []byte("</"))
+		if next < 0 {
+			return len(page)
+		}
+		from += next + 2
+		if named(page[from:], name) {
+			return from - 2
+		}
+	}
+}
+
+// commentEnd returns the offset after the comment that opens at open.
+func commentEnd(page []byte, open int) int {
+	for at := open + len("<!--"); ; {
+		next := bytes.IndexByte(page[at:], '>')
+		if next < 0 {
+			return len(page)
+		}
+		at += next + 1
+		if bytes.HasSuffix(page[:at], []byte("-->")) || bytes.HasSuffix(page[:at], []byte("--!>")) {
+			return at
+		}
+	}
+}

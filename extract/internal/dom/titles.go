@@ -1,0 +1,115 @@
+package dom
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Titles holds the words of what a page calls itself.
+type Titles struct {
+	headings [][]string // of each <h1>
+	titles   [][]string // of <title> and og:title, which add the site's name
+}
+
+// Titles returns what the page calls itself.
+func (d *Document) Titles() Titles {
+	const most = 4 // a page with more <h1> uses them for something else
+	var t Titles
+	for _, heading := range d.Headings {
+		if heading.Tag == atom.H1 && heading.Len() > 0 && len(t.headings) < most {
+			t.headings = append(t.headings, vocab.Words(Clip(heading.Text(), maxTitle)))
+		}
+	}
+	for _, title := range []string{d.Title, d.Meta("og:title")} {
+		if title != "" {
+			t.titles = append(t.titles, vocab.Words(Clip(title, maxTitle)))
+		}
+	}
+	return t
+}
+
+const maxTitle = 500
+
+// Known reports whether the page calls itself anything.
+func (t Titles) Known() bool { return len(t.headings)+len(t.titles) > 0 }
+
+// Match says how surely a name is that of the page's subject, from 0 to 1.
+func (t Titles) Match(name string) float64 {
+	words := vocab.Words(Clip(name, maxTitle))
+	best := t.matchTitle(words)
+	for _, heading := range t.headings {
+		best = max(best, vocab.Likeness(words, heading))
+	}
+	return best
+}
+
+// MatchTitle is Match without the headings, to judge a heading by.
+func (t Titles) MatchTitle(name string) float64 {
+	return t.matchTitle(vocab.Words(Clip(name, maxTitle)))
+}
+
+func (t Titles) matchTitle(words []string) float64 {
+	best := 0.0
+	for _, title := range t.titles {
+		best = max(best, (vocab.Coverage(words, title)+vocab.Likeness(words, title))/2)
+	}
+	return best
+}
+
+// TitleParts splits a title where sites join it to their own name.
+func TitleParts(title string) []string {
+	for _, separator := range []string{" - ", " – ", " — ", " :: ", " : ", " » ", " · ", " • ", "｜"} {
+		title = strings.ReplaceAll(title, separator, "|")
+	}
+	var parts []string
+	for part := range strings.SplitSeq(title, "|") {
+		if part = strings.TrimSpace(part); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// IsSiteName reports whether a text is the name of the site itself.
+func (d *Document) IsSiteName(text string) bool {
+	name := vocab.Squeeze(text)
+	if name == "" {
+		return false
+	}
+	if name == vocab.Squeeze(d.Meta("og:site_name")) {
+		return true
+	}
+	labels := strings.Split(d.URL.Hostname(), ".")
+	for i := range len(labels) - 1 {
+		if name == vocab.Squeeze(labels[i]) || name == vocab.Squeeze(strings.Join(labels[i:], "")) {
+			return true
+		}
+	}
+	return false
+}
+
+// WithoutSiteName trims the site's name from either end of a title.
+func (d *Document) WithoutSiteName(title string) string {
+	parts := TitleParts(title)
+	if len(parts) < 2 {
+		return title
+	}
+	from, to := 0, len(parts)-1
+	if d.IsSiteName(parts[from]) {
+		from++
+	} else if d.IsSiteName(parts[to]) || strings.HasSuffix(title, "| "+parts[to]) {
+		to--
+	}
+	return title[strings.Index(title, parts[from]) : strings.LastIndex(title, parts[to])+len(parts[to])]
+}
+
+// Clip cuts a text to at most size bytes, between characters.
+func Clip(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size], "")
+}

@@ -1,0 +1,131 @@
+// Package markup is the tier that reads what a page declares about itself:
+// JSON-LD, microdata, RDFa Lite, Open Graph and the state embedded for scripts.
+package markup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// An entity is a thing that the page describes, in whichever syntax.
+type entity struct {
+	syntax string
+	types  []string          // keys
+	props  map[string][]item // by key
+	node   *dom.Node         // nil for JSON
+	via    string            // the key of the property that holds it, if any
+	parent *entity
+}
+
+// An item is one value of a property: text, or another entity.
+type item struct {
+	text    string
+	machine bool // not shown to people, so its dot is a decimal point
+	node    *dom.Node
+	entity  *entity
+}
+
+// key normalises the name of a type or a property, so that "schema:datePublished"
+// and "date_published" are the same.
+func key(name string) string {
+	name = name[strings.LastIndexAny(name, "/#:")+1:]
+	return keyCleaner.Replace(strings.ToLower(name))
+}
+
+var keyCleaner = strings.NewReplacer("_", "", "-", "", " ", "")
+
+func newEntity(syntax string, parent *entity, via string) *entity {
+	return &entity{syntax: syntax, props: map[string][]item{}, parent: parent, via: via}
+}
+
+func (e *entity) add(name string, it item) {
+	if it.entity != nil || strings.TrimSpace(it.text) != "" {
+		e.props[name] = append(e.props[name], it)
+	}
+}
+
+func (e *entity) is(types ...string) bool {
+	return slices.ContainsFunc(e.types, func(t string) bool { return slices.Contains(types, t) })
+}
+
+// follow returns the values at a dotted path. Of several entities on the way it
+// takes the first that leads anywhere, so that two are never mixed.
+func (e *entity) follow(path string) []item {
+	step, rest, more := strings.Cut(path, ".")
+	items := e.props[key(step)]
+	if !more {
+		return items
+	}
+	for _, it := range items {
+		if it.entity != nil {
+			if found := it.entity.follow(rest); len(found) > 0 {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// text returns the first plain value among some properties.
+func (e *entity) text(names ...string) string {
+	for _, name := range names {
+		for _, it := range e.props[name] {
+			if it.entity == nil {
+				return it.text
+			}
+		}
+	}
+	return ""
+}
+
+func (e *entity) name() string { return e.text("name", "headline", "title") }
+
+func (e *entity) entities(name string) []*entity {
+	var found []*entity
+	for _, it := range e.props[name] {
+		if it.entity != nil {
+			found = append(found, it.entity)
+		}
+	}
+	return found
+}
+
+// asText gives the text that stands for an entity where a field wants one value.
+func (e *entity) asText(link bool) string {
+	switch {
+	case link:
+		return e.text("url", "contenturl", "src", "@id")
+	case e.text("addresslocality", "streetaddress") != "":
+		var parts []string
+		for _, name := range []string{"streetaddress", "addresslocality", "addressregion", "postalcode"} {
+			if part := e.text(name); part != "" {
+				parts = append(parts, part)
+			}
+		}
+		return strings.Join(parts, ", ")
+	case e.is("howtostep", "howtodirection"):
+		return e.text("text", "description", "name")
+	case e.name() != "":
+		return e.name()
+	case e.text("value", "minvalue") != "":
+		return strings.TrimSpace(e.text("value", "minvalue") + " " + e.text("unittext", "unitcode"))
+	}
+	for _, inner := range slices.Concat(e.entities("address"), e.entities("value")) {
+		if inner.parent == e { // a reference might lead back here
+			return inner.asText(false)
+		}
+	}
+	return e.text("text", "ratingvalue", "amount")
+}
+
+// place names a property of e for a person.
+func (e *entity) place(path string) string {
+	kind := ""
+	if len(e.types) > 0 {
+		kind = vocab.Fold(e.types[0]) + "."
+	}
+	return e.syntax + " " + kind + path
+}

@@ -1,0 +1,136 @@
+package markup
+
+import (
+	"strings"
+
+	"github.com/kaptinlin/jsonrepair"
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+)
+
+const (
+	// maxJSONDepth is far below the nesting of any real markup.
+	maxJSONDepth = 24
+	// maxRepair bounds the broken JSON that is worth mending.
+	maxRepair = 128 << 10
+)
+
+// readJSONLD returns every entity of the page's JSON-LD, nested ones too, with
+// references by @id resolved.
+func readJSONLD(doc *dom.Document) []*entity {
+	r := jsonReader{syntax: "JSON-LD"}
+	for _, script := range doc.Scripts {
+		if strings.Contains(script.Tag, "ld+json") || strings.Contains(script.Tag, "ld&#x2b;json") {
+			gjson.ForEachLine(mend(string(script.Body)), func(block gjson.Result) bool {
+				r.read(block, nil, "", 0)
+				return true
+			})
+		}
+	}
+	r.link()
+	return r.entities
+}
+
+// mend unwraps a block from comments, CDATA or HTML escaping, and repairs it.
+func mend(block string) string {
+	for _, wrapper := range []string{"<![CDATA[", "]]>"} {
+		block = strings.Replace(block, wrapper, "", 1)
+	}
+	from, to := strings.IndexAny(block, "{["), strings.LastIndexAny(block, "}]")
+	if from < 0 || to < from {
+		return ""
+	}
+	block = block[from : to+1]
+	if !strings.Contains(block, `"`) {
+		block = html.UnescapeString(block)
+	}
+	if len(block) > maxRepair || gjson.Valid(block) {
+		return block
+	}
+	if repaired, err := jsonrepair.Repair(block); err == nil {
+		return repaired
+	}
+	return block // gjson reads what it can
+}
+
+type jsonReader struct {
+	syntax   string
+	entities []*entity
+}
+
+// read adds a JSON value to its parent's property.
+func (r *jsonReader) read(v gjson.Result, parent *entity, name string, depth int) {
+	var it item
+	switch {
+	case depth > maxJSONDepth, v.Type == gjson.Null:
+		return
+	case v.IsArray():
+		v.ForEach(func(_, element gjson.Result) bool {
+			r.read(element, parent, name, depth+1)
+			return true
+		})
+		return
+	case v.IsObject():
+		it.entity = r.object(v, parent, name, depth)
+		if literal := it.entity.text("@value"); literal != "" {
+			it = item{text: literal, machine: true}
+		}
+	case v.Type == gjson.String:
+		it = item{text: controlsAsSpaces(v), machine: true}
+	default:
+		it = item{text: v.Raw, machine: true}
+	}
+	if parent != nil {
+		parent.add(name, it)
+	}
+}
+
+// controlsAsSpaces reads a string in which a site left raw line breaks, at the
+// first of which gjson would stop.
+func controlsAsSpaces(v gjson.Result) string {
+	if !strings.ContainsAny(v.Raw, "\n\r\t") {
+		return v.Str
+	}
+	return gjson.Parse(strings.NewReplacer("\n", `\n`, "\r", " ", "\t", " ").Replace(v.Raw)).Str
+}
+
+func (r *jsonReader) object(v gjson.Result, parent *entity, via string, depth int) *entity {
+	e := newEntity(r.syntax, parent, via)
+	r.entities = append(r.entities, e)
+	v.ForEach(func(k, child gjson.Result) bool {
+		switch name := key(k.Str); name {
+		case "@context":
+		case "@graph":
+			r.read(child, nil, "", depth+1)
+		case "@type":
+			for _, t := range child.Array() {
+				e.types = append(e.types, key(t.Str))
+			}
+		default:
+			r.read(child, e, name, depth+1)
+		}
+		return true
+	})
+	return e
+}
+
+// link replaces each reference with the fullest entity of that @id.
+func (r *jsonReader) link() {
+	byID := map[string]*entity{}
+	for _, e := range r.entities {
+		if id := e.text("@id"); id != "" && (byID[id] == nil || len(e.props) > len(byID[id].props)) {
+			byID[id] = e
+		}
+	}
+	for _, e := range r.entities {
+		for _, items := range e.props {
+			for i, it := range items {
+				if it.entity != nil && len(it.entity.props) == 1 && byID[it.entity.text("@id")] != nil {
+					items[i].entity = byID[it.entity.text("@id")]
+				}
+			}
+		}
+	}
+}

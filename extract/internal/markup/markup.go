@@ -1,0 +1,78 @@
+package markup
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+)
+
+// Confidence in a page's entities.
+const (
+	subjectConfidence  = 0.92 // the entity that the page is named for
+	echoConfidence     = 0.8  // a second description of it
+	strangerConfidence = 0.6  // the only entity, under a name that the page does not use
+	memberConfidence   = 0.9  // an element of a list
+)
+
+// A Page is the markup of a document.
+type Page struct {
+	doc      *dom.Document
+	titles   dom.Titles
+	entities []*entity
+}
+
+// Read collects a document's entities.
+func Read(doc *dom.Document) *Page {
+	entities := slices.Concat(readJSONLD(doc), readAttributes(doc, microdata), readAttributes(doc, rdfa))
+	for _, e := range entities {
+		// An offer that names its product, and not the other way round.
+		for _, product := range e.entities("itemoffered") {
+			if len(product.props["offers"]) == 0 {
+				product.add("offers", item{entity: e})
+			}
+		}
+	}
+	return &Page{doc: doc, titles: doc.Titles(), entities: entities}
+}
+
+// Object proposes values for an object from the page's subject and <meta> tags.
+func (p *Page) Object(root *schema.Field) resolve.Set {
+	var set resolve.Set
+	same, sure := p.subject(root.Subject())
+	for i, e := range same {
+		confidence := subjectConfidence
+		switch {
+		case !sure, e.isPage():
+			confidence = strangerConfidence
+		case i > 0:
+			confidence = echoConfidence
+		}
+		set = append(set, p.fill(root, e, confidence)...)
+	}
+	return append(set, p.fromMeta(root)...)
+}
+
+// List proposes the page's list of entities for an array.
+func (p *Page) List(array *schema.Field) resolve.Set {
+	members := p.members()
+	if len(members) == 0 {
+		return nil
+	}
+	list := resolve.Candidate{Field: array, Tier: resolve.Markup, Source: members[0].syntax, Confidence: memberConfidence}
+	for _, e := range members {
+		list.Items = append(list.Items, p.fill(array.Item, e, memberConfidence))
+	}
+	return resolve.Set{list}
+}
+
+func (p *Page) fill(f *schema.Field, e *entity, confidence float64) resolve.Set {
+	fl := filler{page: p, confidence: confidence}
+	if v := narrow(e, p.doc.URL); f.Type == schema.Object {
+		fl.object(f, v)
+	} else {
+		fl.leaf(f, v)
+	}
+	return fl.set
+}

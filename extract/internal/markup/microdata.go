@@ -1,0 +1,117 @@
+package markup
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+)
+
+// A syntax names the attributes by which microdata or RDFa Lite marks up elements.
+type syntax struct{ name, scope, kind, property string }
+
+var (
+	microdata = syntax{name: "microdata", scope: "itemscope", kind: "itemtype", property: "itemprop"}
+	rdfa      = syntax{name: "RDFa", scope: "typeof", kind: "typeof", property: "property"}
+)
+
+// maxItemRefs bounds the subtrees that a page can have read twice.
+const maxItemRefs = 32
+
+type attributeReader struct {
+	syntax
+	entities []*entity
+}
+
+// readAttributes returns every entity that the page marks up in a syntax.
+func readAttributes(doc *dom.Document, s syntax) []*entity {
+	r := attributeReader{syntax: s}
+	r.read(doc.Root, nil)
+	followed := 0
+	for _, e := range r.entities { // not those that following a reference adds
+		for id := range strings.FieldsSeq(e.node.Attr("itemref")) {
+			if followed++; followed > maxItemRefs {
+				return r.entities
+			}
+			for n := range doc.Root.All() {
+				if n.Attr("id") == id && !n.Contains(e.node) {
+					r.read(n, e)
+					break
+				}
+			}
+		}
+	}
+	return r.entities
+}
+
+func (r *attributeReader) read(n *dom.Node, owner *entity) {
+	if len(n.Attrs()) > 0 {
+		names := strings.Fields(n.Attr(r.property))
+		var inner *entity
+		if n.Has(r.scope) || n.Has(r.kind) {
+			inner = r.open(n, owner, names)
+		}
+		for _, name := range names {
+			switch {
+			case owner == nil, strings.HasPrefix(name, "og:"):
+			case inner != nil:
+				owner.add(key(name), item{entity: inner, node: n})
+			default:
+				owner.add(key(name), elementValue(n, key(name)))
+			}
+		}
+		if inner != nil {
+			owner = inner
+		}
+	}
+	for child := range n.Children() {
+		r.read(child, owner)
+	}
+}
+
+func (r *attributeReader) open(n *dom.Node, owner *entity, names []string) *entity {
+	e := newEntity(r.name, owner, "")
+	if e.node = n; len(names) > 0 {
+		e.via = key(names[0])
+	}
+	for t := range strings.FieldsSeq(n.Attr(r.kind)) {
+		e.types = append(e.types, key(t))
+	}
+	// Sites often leave out the property that ties an offer to its product.
+	if owner != nil && e.via == "" && e.isOffer() {
+		e.via = "offers"
+		owner.add(e.via, item{entity: e, node: n})
+	}
+	r.entities = append(r.entities, e)
+	return e
+}
+
+// elementValue follows the microdata rules, except that it takes "content" on
+// any element, and the text of a link where a name is meant.
+func elementValue(n *dom.Node, name string) item {
+	attributes := []string{"content", "datetime"}
+	switch n.Tag {
+	case atom.Img, atom.Source, atom.Video:
+		attributes = append(attributes, "data-src", "src")
+	case atom.Link:
+		attributes = append(attributes, "href")
+	case atom.A:
+		if n.Len() == 0 || strings.Contains("url image availability itemcondition sameas", name) {
+			attributes = append(attributes, "href")
+		}
+	case atom.Data, atom.Meter, atom.Input, atom.Meta:
+		attributes = append(attributes, "value")
+	default:
+		attributes = append(attributes, "resource", "href")
+	}
+	for _, attribute := range attributes {
+		if text := n.Attr(attribute); text != "" {
+			return item{text: text, machine: true, node: n}
+		}
+	}
+	if n.Len() == 0 {
+		return item{text: n.AllText(), node: n}
+	}
+	return item{text: n.Lines(), node: n}
+}

@@ -1,0 +1,168 @@
+package markup
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+var (
+	productTypes = []string{"product", "productgroup", "productmodel", "individualproduct", "someproducts", "vehicle", "car"}
+	// frameTypes describe the site or the page, never what the page is about.
+	frameTypes = []string{"website", "breadcrumblist", "breadcrumb", "listitem", "itemlist", "sitenavigationelement", "searchaction", "imageobject",
+		"wpheader", "wpfooter", "wpsidebar", "faqpage", "question", "answer", "aggregaterating", "rating", "postaladdress", "contactpoint"}
+	// subjectLinks are the properties through which a page holds its subject.
+	subjectLinks = []string{"", "mainentity", "mainentityofpage", "about", "itemoffered", "itemreviewed", "object", "product", "recipe"}
+)
+
+func (e *entity) isProduct() bool {
+	return e.is(productTypes...) || len(e.props["offers"]) > 0 && !e.isOffer() && !e.isPage()
+}
+
+func (e *entity) isPage() bool {
+	return slices.ContainsFunc(e.types, func(t string) bool { return strings.HasSuffix(t, "page") })
+}
+
+func (e *entity) isArticle() bool {
+	return slices.ContainsFunc(e.types, func(t string) bool {
+		return strings.HasSuffix(t, "article") || strings.HasSuffix(t, "posting") && t != "jobposting" || t == "report"
+	})
+}
+
+// standsAlone reports whether e is not a part or a neighbour of something else.
+func (e *entity) standsAlone() bool {
+	for at := e; at != nil; at = at.parent {
+		if !slices.Contains(subjectLinks, at.via) || at != e && at.is("itemlist", "listitem", "offercatalog") {
+			return false
+		}
+	}
+	return true
+}
+
+// suits says how well e's type answers a schema, from 0 to 1.
+func (e *entity) suits(subject schema.Subject) float64 {
+	switch {
+	case e.is(frameTypes...) || len(e.props) == 0:
+		return 0
+	case subject == schema.Product && e.isProduct(), subject == schema.Recipe && e.is("recipe"), subject == schema.Article && e.isArticle():
+		return 1
+	case subject == schema.Product && (e.isOffer() || e.text("price") != ""):
+		return 0.5
+	case subject == schema.Product, e.isOffer():
+		return 0
+	case e.isPage():
+		return 0.2
+	case subject != schema.Other && (e.isArticle() || e.is("recipe")):
+		return 0.5
+	case e.is("organization", "corporation", "person", "newsmediaorganization", "onlinestore"), subject != schema.Other:
+		return 0.1 // most often the site's owner; only a matching name makes it the subject
+	case e.isArticle():
+		return 0.7
+	}
+	return 0.8
+}
+
+// What makes an entity the page's subject, besides its type.
+const (
+	nameWeight = 1.0 // its name is the page's heading or title
+	urlWeight  = 0.3 // for each sign that the page's address is its own
+	richWeight = 0.01
+	// sameName is the likeness above which two names are of one thing.
+	sameName = 0.8
+	// strangeName is the match below which a name is not the page's.
+	strangeName = 0.3
+)
+
+// subject returns the entity that the page is about, followed by the other
+// descriptions of the same thing. sure is false if its name is not the page's.
+func (p *Page) subject(kind schema.Subject) (same []*entity, sure bool) {
+	var main *entity
+	var rivals []*entity
+	best, match := 0.0, 0.0
+	for _, e := range p.entities {
+		fit := e.suits(kind)
+		if fit == 0 || !e.standsAlone() {
+			continue
+		}
+		named := p.titles.Match(e.name())
+		if fit < 0.2 && (named < sameName || p.doc.IsSiteName(e.name())) {
+			continue
+		}
+		rivals = append(rivals, e)
+		standing := 2*fit + nameWeight*named + urlWeight*float64(min(e.namedBy(p.doc.URL), 3)) + richWeight*float64(min(len(e.props), 20))
+		if standing > best {
+			main, best, match = e, standing, named
+		}
+	}
+	if main == nil {
+		return nil, false
+	}
+	same = []*entity{main}
+	peers := 0
+	for _, e := range rivals {
+		switch {
+		case e == main:
+		case e.describes(main):
+			same = append(same, e)
+		case e.suits(kind) == main.suits(kind):
+			peers++
+		}
+	}
+	sure = match >= strangeName || !p.titles.Known() || main.name() == "" && peers == 0
+	if !sure && peers > 0 {
+		return nil, false // one of many, and not the one that the page is named for
+	}
+	return same, sure
+}
+
+// describes reports whether e is another description of main, and not of a
+// variant or a neighbour.
+func (e *entity) describes(main *entity) bool {
+	if sku, mainSKU := e.text("sku"), main.text("sku"); sku != "" && mainSKU != "" && e.syntax == main.syntax {
+		return sku == mainSKU
+	}
+	if e.name() == "" || main.name() == "" {
+		return e.syntax != main.syntax || e.text("@id") != "" && e.text("@id") == main.text("@id")
+	}
+	if e.syntax == main.syntax && len(e.props["offers"]) > 0 && len(main.props["offers"]) > 0 {
+		return false
+	}
+	return vocab.Likeness(vocab.Words(e.name()), vocab.Words(main.name())) >= sameName
+}
+
+// members returns the entities of the page's longest list: the elements of an
+// ItemList, or things of one type that stand side by side.
+func (p *Page) members() []*entity {
+	var longest []*entity
+	alike := map[string][]*entity{}
+	for _, e := range p.entities {
+		var list []*entity
+		switch {
+		case e.is("itemlist", "offercatalog"):
+			list = e.elements()
+		case len(e.types) > 0 && !e.is(frameTypes...) && !e.isPage() && !e.isOffer() && e.name() != "" && (e.standsAlone() || e.via == "itemlistelement"):
+			group := e.syntax + e.types[0]
+			alike[group] = append(alike[group], e)
+			list = alike[group]
+		}
+		if len(list) > max(len(longest), 1) {
+			longest = list
+		}
+	}
+	return longest
+}
+
+func (e *entity) elements() []*entity {
+	var list []*entity
+	for _, element := range e.entities("itemlistelement") {
+		if inner := element.entities("item"); len(inner) > 0 {
+			element = element.overlaid(inner[0])
+		}
+		if !element.is("sitenavigationelement") {
+			list = append(list, element)
+		}
+	}
+	return list
+}

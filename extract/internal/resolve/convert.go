@@ -1,0 +1,181 @@
+package resolve
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/mail"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Convert gives a candidate its field's type, as encoding/json would decode it
+// with UseNumber. It fails if the text is no such value or breaks the field's rules.
+func Convert(c *Candidate, locale value.Locale) (any, bool) {
+	f := c.Field
+	text := value.Clean(cmp.Or(c.Value, c.Text), f.Concept == vocab.Body)
+	if text == "" || f.Concept != vocab.Availability && f.Concept != vocab.Name && len(text) < 20 && vocab.Nothing.Is(vocab.Fold(text)) {
+		return nil, false
+	}
+	var v any
+	var ok bool
+	switch {
+	case f.Concept == vocab.Availability:
+		v, ok = toStock(f, text)
+	case f.Type == schema.Boolean:
+		v, ok = value.Bool(text)
+	case f.Numeric(), f.Type == schema.Any && (f.IsMoney() || f.Concept == vocab.Rating || f.Concept == vocab.ReviewCount):
+		v, ok = toNumber(f, text, c.Machine, locale)
+	case f.IsMoney():
+		v, ok = value.Clean(c.Text, false), c.Text != "" // as text, a price keeps its sign
+	default:
+		if text, ok = toString(f, text, locale); ok && len(f.Enum) > 0 {
+			text, ok = toEnum(f, text)
+		}
+		v = text
+	}
+	return v, ok && f.Validate(v) == nil
+}
+
+func toNumber(f *schema.Field, text string, machine bool, locale value.Locale) (json.Number, bool) {
+	if f.Unit != 0 {
+		if d, ok := value.Duration(text); ok {
+			if f.Type == schema.Integer {
+				d = d.Round(f.Unit)
+			}
+			return json.Number(strconv.FormatFloat(float64(d)/float64(f.Unit), 'f', -1, 64)), true
+		}
+		if strings.Trim(text, "0123456789.") != "" || text == "0" {
+			return "", false
+		}
+	}
+	var number string
+	var ok bool
+	switch float, err := strconv.ParseFloat(text, 64); {
+	case machine && err == nil && strings.ContainsAny(text, "eE"):
+		number, ok = value.Number(strconv.FormatFloat(float, 'f', -1, 64), '.')
+	case machine && err == nil:
+		number, ok = value.Number(text, '.')
+	case f.IsMoney():
+		var amount value.Amount
+		amount, ok = value.Money(text)
+		number = amount.Number
+	case f.Type == schema.Integer && !strings.HasPrefix(text, "-"), f.Concept == vocab.ReviewCount:
+		number, ok = value.Count(text)
+	default:
+		number, ok = value.Number(text, locale.Point())
+	}
+	if ok && f.Cents {
+		number = value.Shift(number, 2)
+	}
+	return json.Number(number), ok && (!f.IsMoney() || number[0] != '-')
+}
+
+func toString(f *schema.Field, text string, locale value.Locale) (string, bool) {
+	switch {
+	case f.Format == "date":
+		date, ok := locale.Date(text)
+		return date.Format(time.DateOnly), ok
+	case f.Format == "date-time":
+		instant, ok := locale.Instant(text)
+		return instant.Format(time.RFC3339), ok
+	case f.Format == "duration":
+		d, ok := value.Duration(text)
+		return isoDuration(d), ok
+	case f.Format == "email", f.Concept == vocab.Email:
+		address, err := mail.ParseAddress(strings.TrimPrefix(text, "mailto:"))
+		if err != nil {
+			return "", false
+		}
+		return address.Address, true
+	case f.IsLink():
+		return locale.URL(text)
+	case f.Concept == vocab.GTIN:
+		return value.GTIN(text)
+	case f.Concept == vocab.Currency:
+		code := locale.Currency(text)
+		return code, code != ""
+	}
+	return value.Term(text), true
+}
+
+func isoDuration(d time.Duration) string {
+	hours, minutes, seconds := int(d.Hours()), int(d.Minutes())%60, int(d.Seconds())%60
+	text := "PT"
+	if hours > 0 {
+		text += fmt.Sprintf("%dH", hours)
+	}
+	if minutes > 0 || hours > 0 && seconds > 0 {
+		text += fmt.Sprintf("%dM", minutes)
+	}
+	if seconds > 0 {
+		text += fmt.Sprintf("%dS", seconds)
+	}
+	return text
+}
+
+// toEnum picks the choice that the text is, or else the only one that it holds.
+// A choice inside a longer one that it also holds does not count: "Like new".
+func toEnum(f *schema.Field, text string) (string, bool) {
+	words := " " + vocab.FoldName(text) + " "
+	var held, heldWords string
+	for _, v := range f.Enum {
+		if v == text {
+			return text, true
+		}
+	}
+	for _, v := range f.Enum {
+		choice, _ := v.(string)
+		choiceWords := " " + vocab.FoldName(choice) + " "
+		switch {
+		case vocab.Squeeze(choice) == "":
+		case vocab.Squeeze(choice) == vocab.Squeeze(text):
+			return choice, true
+		case !strings.Contains(words, choiceWords), strings.Contains(heldWords, choiceWords), strings.Contains(words, " not"+choiceWords):
+		case held == "" || strings.Contains(choiceWords, heldWords):
+			held, heldWords = choice, choiceWords
+		default:
+			return "", false
+		}
+	}
+	return held, held != ""
+}
+
+// toStock answers in the field's own terms. Where those have no word for goods
+// that are ordered ahead, such goods count as in stock: they can be bought.
+func toStock(f *schema.Field, text string) (any, bool) {
+	stock, ok := value.ReadStock(text)
+	switch {
+	case !ok:
+		return nil, false
+	case f.Type == schema.Boolean:
+		return (stock != value.OutOfStock) != f.Negated, true
+	case len(f.Enum) == 0:
+		return string(stock), true
+	}
+	wanted := []value.Stock{stock}
+	if stock != value.OutOfStock {
+		wanted = append(wanted, value.InStock)
+	}
+	for _, want := range wanted {
+		var meant any
+		for _, v := range f.Enum {
+			choice, _ := v.(string)
+			if vocab.Squeeze(value.Term(choice)) == vocab.Squeeze(string(want)) {
+				return choice, true
+			}
+			if means, _ := value.ReadStock(choice); means == want && meant == nil {
+				meant = choice
+			}
+		}
+		if meant != nil {
+			return meant, true
+		}
+	}
+	return nil, false
+}

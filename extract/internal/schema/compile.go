@@ -1,0 +1,151 @@
+// Package schema compiles a JSON Schema into the tree of fields that extraction
+// fills, and works out what each field means.
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Limits on a schema.
+const (
+	MaxBytes  = 1 << 20
+	maxDepth  = 64
+	maxFields = 2000
+)
+
+const location = "sluice:///schema.json"
+
+// Compile checks a schema and returns its root field. A $ref is followed only
+// within the document.
+func Compile(source []byte) (*Field, error) {
+	if len(source) > MaxBytes {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	if err := checkSyntax(source); err != nil {
+		return nil, err
+	}
+	b := builder{order: map[string]int{}, open: map[*jsonschema.Schema]bool{}}
+	if err := b.survey(gjson.ParseBytes(source), "", 0, false); err != nil {
+		return nil, err
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
+	if err != nil {
+		return nil, err
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(noLoader{})
+	compiler.AssertFormat()
+	if err := compiler.AddResource(location, document); err != nil {
+		return nil, err
+	}
+	compiled, err := compiler.Compile(location)
+	if err != nil {
+		return nil, explain(err)
+	}
+	root := b.field("", nil, compiled)
+	switch {
+	case b.fields > maxFields:
+		return nil, fmt.Errorf("it has more than the limit of %d fields", maxFields)
+	case len(root.Props) == 0 && root.Item == nil:
+		return nil, errors.New(`it names nothing to extract: give an object with "properties", or an array with "items"`)
+	}
+	root.interpret()
+	return root, nil
+}
+
+func checkSyntax(source []byte) error {
+	err := json.Unmarshal(source, new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(source[:syntax.Offset], []byte("\n"))
+		return fmt.Errorf("it is not JSON: line %d: %w", line, err)
+	}
+	return err
+}
+
+type noLoader struct{}
+
+func (noLoader) Load(string) (any, error) { return nil, errors.ErrUnsupported }
+
+func explain(err error) error {
+	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
+		return fmt.Errorf("it refers to %s, outside itself: copy that part under $defs", strings.TrimPrefix(load.URL, "sluice:///"))
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		return errors.New(Describe(invalid.Err))
+	}
+	return errors.New(strings.ReplaceAll(err.Error(), location, ""))
+}
+
+var english = message.NewPrinter(language.English)
+
+// Describe puts the first causes of a validation error on one line.
+func Describe(err error) string {
+	const most = 3
+	var causes []string
+	var collect func(*jsonschema.ValidationError)
+	collect = func(e *jsonschema.ValidationError) {
+		if len(e.Causes) == 0 && len(causes) < most {
+			cause := e.ErrorKind.LocalizedString(english)
+			if len(e.InstanceLocation) > 0 {
+				cause = "/" + strings.Join(e.InstanceLocation, "/") + ": " + cause
+			}
+			causes = append(causes, cause)
+		}
+		for _, cause := range e.Causes {
+			collect(cause)
+		}
+	}
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err.Error()
+	}
+	collect(invalid)
+	return strings.Join(causes, "; ")
+}
+
+// survey notes the order of the document's keys, which compiling loses, and
+// refuses a misspelt keyword, which JSON Schema would silently ignore. The keys
+// of an object of names, such as "properties", are the user's own.
+func (b *builder) survey(node gjson.Result, pointer string, depth int, names bool) (err error) {
+	if depth > maxDepth {
+		return fmt.Errorf("it is nested deeper than the limit of %d", maxDepth)
+	}
+	b.order[pointer] = len(b.order)
+	if !node.IsObject() && !node.IsArray() {
+		return nil
+	}
+	node.ForEach(func(k, child gjson.Result) bool {
+		key := k.String()
+		if meant := strings.ToLower(strings.TrimSpace(key)); !names && meant != key && keywords[meant] {
+			err = fmt.Errorf("%s/%s is not a keyword: write %q", pointer, key, meant)
+		} else if names || !literals[key] {
+			err = b.survey(child, pointer+"/"+pointerEscaper.Replace(key), depth+1, !names && namings[key])
+		}
+		return err == nil
+	})
+	return err
+}
+
+var (
+	keywords       = map[string]bool{"type": true, "properties": true, "required": true, "items": true, "enum": true, "format": true, "title": true, "description": true}
+	literals       = map[string]bool{"default": true, "examples": true, "example": true, "const": true, "enum": true}
+	namings        = map[string]bool{"properties": true, "patternProperties": true, "$defs": true, "definitions": true, "dependentSchemas": true, "dependentRequired": true, "dependencies": true}
+	pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+)
+
+// rank is the place of a subschema in the document.
+func (b *builder) rank(s *jsonschema.Schema) int {
+	_, fragment, _ := strings.Cut(s.Location, "#")
+	pointer, _ := url.PathUnescape(fragment) // a pointer that is not found sorts first
+	return b.order[pointer]
+}

@@ -1,0 +1,238 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// interpret works out what f and the fields under it mean.
+func (f *Field) interpret() {
+	name := vocab.FoldName(f.Name)
+	for _, label := range []string{name, vocab.Fold(f.Title)} {
+		if label != "" && !slices.Contains(f.Labels, label) {
+			f.Labels = append(f.Labels, label)
+		}
+	}
+	f.Concept = f.concept(name)
+	wording := name + " " + vocab.Fold(f.Title+" "+f.Description)
+	if f.Parent != nil && f.Parent.Item == f {
+		wording += " " + vocab.Fold(f.Parent.Description)
+	}
+	f.Unit = f.timeUnit(strings.Fields(wording))
+	f.Cents = slices.Contains(strings.Fields(wording), "cents")
+	f.Negated = vocab.Negated.In(name)
+	for _, prop := range f.Props {
+		prop.interpret()
+	}
+	if f.Item != nil {
+		f.Item.interpret()
+	}
+}
+
+func (f *Field) concept(name string) *vocab.Concept {
+	switch parent := f.Parent; {
+	case parent == nil:
+		return nil
+	case parent.Item == f && f.Type == Object:
+		return nil
+	case parent.Item == f && parent.Parent == nil && f.IsLink():
+		return vocab.URL
+	case parent.Item == f && parent.Parent == nil:
+		return vocab.Name
+	case parent.Item == f:
+		return parent.Concept
+	case parent.Parent != nil && parent.Parent.Item != parent && !vocab.Groupings.Is(vocab.FoldName(parent.Name)):
+		return f.nestedConcept(name)
+	}
+	for _, c := range []*vocab.Concept{named(name), named(vocab.Fold(f.Title)), described(vocab.Fold(f.Description)), qualified(name)} {
+		if c != nil && f.suits(c) {
+			return c
+		}
+	}
+	return nil
+}
+
+// nestedConcept reads a field together with the object that holds it: brand.name
+// is the brand, rating.count the number of reviews, and seller.url no concept.
+func (f *Field) nestedConcept(name string) *vocab.Concept {
+	owner := f.Parent.Concept
+	own := named(name)
+	switch {
+	case owner == vocab.Rating && (name == "count" || name == "total"):
+		return vocab.ReviewCount
+	case owner == vocab.Price && slices.Contains([]string{"current", "sale", "now"}, name):
+		return vocab.Price
+	case owner == vocab.Image && own == vocab.URL, slices.Contains([]string{"name", "value", "amount", "average", "text", "src"}, name):
+		return owner
+	}
+	parent := vocab.FoldName(f.Parent.Name)
+	for _, joined := range []string{parent + " " + name, name + " " + parent} {
+		if c := exactly(joined); c != nil {
+			return c
+		}
+	}
+	// Anything has these, so inside another object they are not the page's.
+	general := []*vocab.Concept{vocab.Name, vocab.URL, vocab.Description, vocab.Image, vocab.Body}
+	separate := owner == nil && (own == vocab.Price || own == vocab.Currency) ||
+		slices.Contains([]*vocab.Concept{vocab.Seller, vocab.Brand, vocab.Author, vocab.Publisher, vocab.Company}, owner)
+	if separate || slices.Contains(general, own) || name == "id" {
+		return nil
+	}
+	return own
+}
+
+// suits rules out a concept that the field's type cannot hold.
+func (f *Field) suits(c *vocab.Concept) bool {
+	switch {
+	case f.Type == Boolean:
+		return c == vocab.Availability
+	case c == vocab.ReviewCount, c == vocab.Price:
+		return f.Type != Array
+	case c == vocab.Variants:
+		return f.Type == Array
+	case c == vocab.Name:
+		return f.Type != Array && !f.Numeric() && !f.IsLink()
+	case c == vocab.Availability:
+		return !f.Numeric()
+	}
+	return true
+}
+
+// IsLink reports whether the field holds a web address.
+func (f *Field) IsLink() bool {
+	return f.Format == "uri" || f.Format == "url" || f.Format == "iri" || f.Format == "uri-reference" ||
+		f.Concept == vocab.URL || f.Concept == vocab.Image
+}
+
+// IsMoney reports whether the field holds an amount of money.
+func (f *Field) IsMoney() bool {
+	return f.Concept == vocab.Price || f.Concept == vocab.RegularPrice || f.Concept == vocab.Salary
+}
+
+func exactly(name string) *vocab.Concept {
+	for _, form := range []string{name, strings.TrimSuffix(name, "s")} {
+		for _, c := range vocab.Concepts {
+			if c.Labels.Is(form) || c.Names.Is(form) {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// named finds the concept of a name, dropping filler words from either end until
+// one fits. It keeps as much as it can, and the later words first, since
+// "product_url" is a URL; "author_name" and "image_url" go by the word before.
+func named(name string) *vocab.Concept {
+	words := strings.Fields(name)
+	if len(words) > 12 {
+		return nil
+	}
+	filler := func(words []string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !vocab.Filler.Is(word) })
+	}
+	for length := len(words); length > 0; length-- {
+		for from := len(words) - length; from >= 0; from-- {
+			kept, before, after := words[from:from+length], words[:from], words[from+length:]
+			c := exactly(strings.Join(kept, " "))
+			if c == nil || !filler(before) || !filler(after) {
+				continue
+			}
+			if len(after) > 0 && exactly(after[len(after)-1]) == vocab.URL && c != vocab.Image && c != vocab.Website {
+				continue // "author_url" is not the author
+			}
+			return c
+		}
+	}
+	return nil
+}
+
+// described finds the concept that a description opens with, as in "Name of the
+// dish", "The price in euros" or "Who wrote the recipe".
+func described(description string) *vocab.Concept {
+	if c := named(description); c != nil {
+		return c
+	}
+	words := strings.Fields(description)
+	for i, word := range words {
+		if i > 0 && slices.Contains([]string{"of", "in", "as", "for", "on", "to", "with", "that", "shown", "including", "e", "one"}, word) {
+			c, rest := named(strings.Join(words[:i], " ")), strings.Join(words[i+1:], " ")
+			if word != "of" || c != vocab.Name && c != vocab.URL {
+				return c
+			}
+			if owner := named(rest); owner != nil && c == vocab.Name {
+				return owner // "Name of the brand"
+			}
+			return nil
+		}
+	}
+	if len(words) > 1 && slices.Contains([]string{"who", "how"}, words[0]) {
+		return exactly(strings.TrimPrefix(strings.Join(words[:2], " "), "who "))
+	}
+	return nil
+}
+
+// qualified finds the concept in a name with one word of the user's own, such as
+// "camera_model". It leaves out the concepts that such a word tends to change:
+// a "shipping_price" is not the price.
+func qualified(name string) *vocab.Concept {
+	first, rest, _ := strings.Cut(name, " ")
+	safe := []*vocab.Concept{vocab.Ingredients, vocab.Instructions, vocab.Author, vocab.Brand, vocab.Model, vocab.SKU, vocab.Cuisine, vocab.Genre, vocab.Director, vocab.Phone}
+	if c := named(rest); slices.Contains(safe, c) && exactly(first) == nil && (c != vocab.SKU || rest == "sku") {
+		return c
+	}
+	return nil
+}
+
+// timeUnit returns the unit in which a numeric field counts time, or 0.
+func (f *Field) timeUnit(words []string) time.Duration {
+	if !f.Numeric() {
+		return 0
+	}
+	for _, word := range words {
+		switch word {
+		case "minutes", "mins":
+			return time.Minute
+		case "hours", "hrs":
+			return time.Hour
+		case "seconds", "secs":
+			return time.Second
+		}
+	}
+	if slices.Contains([]*vocab.Concept{vocab.TotalTime, vocab.PrepTime, vocab.CookTime, vocab.Duration}, f.Concept) {
+		return time.Minute
+	}
+	return 0
+}
+
+// A Subject is the kind of thing that a schema describes.
+type Subject int
+
+// The subjects that extraction treats in a way of their own.
+const (
+	Other Subject = iota
+	Product
+	Recipe
+	Article
+)
+
+// Subject guesses what an object describes, from its title and its fields.
+func (f *Field) Subject() Subject {
+	has := func(concepts ...*vocab.Concept) bool {
+		return slices.ContainsFunc(f.Leaves(), func(leaf *Field) bool { return slices.Contains(concepts, leaf.Concept) })
+	}
+	switch title := vocab.Fold(f.Title); {
+	case title == "product":
+		return Product
+	case title == "recipe", has(vocab.Ingredients, vocab.Instructions) && !has(vocab.Price):
+		return Recipe
+	case has(vocab.Price, vocab.Availability, vocab.GTIN):
+		return Product
+	case title == "article", has(vocab.Body):
+		return Article
+	}
+	return Other
+}

@@ -1,0 +1,117 @@
+package value
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Clean drops control characters and folds white space. It keeps line breaks
+// if lines is set.
+func Clean(text string, lines bool) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && !unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' {
+			return -1
+		}
+		return r
+	}, text)
+	if !lines {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	var kept []string
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 0 {
+			kept = append(kept, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+// StripHTML turns the tags and entities that sites leave in their markup's
+// strings into plain text. Angle brackets around anything else are kept.
+func StripHTML(text string) string {
+	if !strings.ContainsAny(text, "<&") {
+		return text
+	}
+	var out strings.Builder
+	for tokens := html.NewTokenizer(strings.NewReader(html.UnescapeString(text))); ; {
+		kind := tokens.Next()
+		raw := string(tokens.Raw())
+		switch token := tokens.Token(); {
+		case kind == html.ErrorToken:
+			return out.String() + raw
+		case kind == html.TextToken:
+			out.WriteString(token.Data)
+		case token.DataAtom == 0 && kind != html.CommentToken:
+			out.WriteString(raw)
+		case strings.Contains(" p br li div tr h1 h2 h3 h4 ", " "+token.Data+" "):
+			out.WriteByte('\n')
+		}
+	}
+}
+
+// A Stock is a state of availability, named as schema.org names it.
+type Stock string
+
+// The states that Sluice tells apart.
+const (
+	InStock    Stock = "InStock"
+	OutOfStock Stock = "OutOfStock"
+	PreOrder   Stock = "PreOrder"
+	BackOrder  Stock = "BackOrder"
+)
+
+// ReadStock understands schema.org's terms and shops' wording.
+func ReadStock(text string) (Stock, bool) {
+	folded := vocab.FoldName(Term(text))
+	switch {
+	case vocab.OutOfStock.In(folded), vocab.No.Is(folded):
+		return OutOfStock, true
+	case vocab.Orderable.In(folded) && strings.Contains(folded, "back"):
+		return BackOrder, true
+	case vocab.Orderable.In(folded):
+		return PreOrder, true
+	case vocab.InStock.In(folded), vocab.InStock.Is(folded), vocab.Yes.Is(folded):
+		return InStock, true
+	}
+	return "", false
+}
+
+// Term strips the vocabulary from "https://schema.org/InStock".
+func Term(text string) string {
+	if _, term, ok := strings.Cut(text, "schema.org/"); ok {
+		return term
+	}
+	return text
+}
+
+// Bool reads yes and no, in words or as a tick or a cross.
+func Bool(text string) (answer, ok bool) {
+	switch folded := vocab.Fold(Term(text)); {
+	case vocab.Yes.Is(folded), folded == "" && strings.ContainsAny(text, "✓✔✅☑"):
+		return true, true
+	case vocab.No.Is(folded), folded == "" && strings.ContainsAny(text, "✗✘❌✕×"):
+		return false, true
+	}
+	return false, false
+}
+
+// GTIN returns the digits of a barcode number whose check digit is right.
+func GTIN(text string) (string, bool) {
+	for word := range strings.FieldsSeq(vocab.Fold(strings.ReplaceAll(text, "-", ""))) {
+		if n := len(word); n != 8 && (n < 12 || n > 14) || strings.Trim(word, "0123456789") != "" || strings.Trim(word, "0") == "" {
+			continue
+		}
+		sum := 0
+		for i, digit := range word {
+			sum += int(digit-'0') * (1 + 2*((len(word)-1-i)%2))
+		}
+		if sum%10 == 0 {
+			return word, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,226 @@
+package vocab
+
+// A Concept is a meaning that a schema's field may have under any name.
+type Concept struct {
+	// Labels are what pages print beside such a value, the most exact first.
+	// They are field names too.
+	Labels *Phrases
+	// Names are further field names, too loose to trust as labels on a page.
+	Names *Phrases
+	// Paths lead from a schema.org entity to the value, the best first.
+	Paths []string
+	// Meta are the names of the <meta> tags that give it, the best first.
+	Meta []string
+}
+
+// Concepts lists every concept. Where two claim a name, the earlier has it.
+var Concepts []*Concept
+
+type entry struct{ labels, names, paths, meta string }
+
+func define(e entry) *Concept {
+	c := &Concept{Labels: NewPhrases(e.labels), Names: NewPhrases(e.names), Paths: split(e.paths), Meta: split(e.meta)}
+	Concepts = append(Concepts, c)
+	return c
+}
+
+// What any page may have.
+var (
+	Name = define(entry{
+		labels: `name|title|product name|job title|full name|titel|titre|título|titolo|nom|nombre|nome|naam|nazwa|název|название|наименование|商品名|名称|상품명`,
+		names:  `headline|heading|product|item|dish|recipe|called|position|role`,
+		paths:  `name|headline|title`,
+		meta:   `og:title|twitter:title|citation_title|dc.title`,
+	})
+	Description = define(entry{
+		labels: `description|product description|summary|synopsis|overview|beschreibung|descripción|descrizione|descrição|omschrijving|opis|popis|описание|商品説明|描述|설명`,
+		names:  `desc|snippet|excerpt|abstract|about|blurb|teaser`,
+		paths:  `description|abstract`,
+		meta:   `og:description|description|twitter:description`,
+	})
+	URL   = define(entry{names: `url|link|href|permalink|canonical|uri`, paths: `url|offers.url`, meta: `canonical|og:url`})
+	Image = define(entry{
+		names: `image|photo|picture|img|thumbnail|thumb|cover|poster|gallery|bild|imagen|imagem|immagine|foto`,
+		paths: `image|thumbnailUrl|photo`,
+		meta:  `og:image|og:image:secure_url|twitter:image`,
+	})
+	Category = define(entry{
+		labels: `category|categories|section|department|kategorie|catégorie|categoría|categoria|категория|カテゴリ|分类`,
+		paths:  `category|recipeCategory|articleSection|applicationCategory`,
+		meta:   `product:category|article:section`,
+	})
+	Keywords = define(entry{labels: `tags|keywords`, names: `tag|keyword|topics`, paths: `keywords`, meta: `article:tag|keywords`})
+	Language = define(entry{labels: `language|sprache|langue|idioma|lingua|язык|言語|语言`, names: `lang`, paths: `inLanguage`})
+	Rating   = define(entry{
+		labels: `rating|average rating|customer rating|user rating|bewertung|valoración|valutazione|avaliação|ocena|рейтинг|評価|评分|평점`,
+		names:  `stars|rating value|star rating|review score`,
+		paths:  `aggregateRating.ratingValue|reviewRating.ratingValue|ratingValue`,
+	})
+	ReviewCount = define(entry{
+		labels: `review count|number of reviews|rating count|number of ratings`,
+		names:  `reviews count|ratings count|num reviews|num ratings|total reviews|reviews|ratings|votes`,
+		paths:  `aggregateRating.reviewCount|aggregateRating.ratingCount|reviewCount`,
+	})
+)
+
+// What a product has.
+var (
+	Price = define(entry{
+		labels: `price|our price|sale price|your price|current price|special price|offer price|deal price|cost|preis|prix|precio|prezzo|preço|prijs|pris|hinta|cena|preț|ár|fiyat|цена|ціна|τιμή|価格|販売価格|价格|售价|售價|價格|가격|판매가|ราคา|giá|harga|السعر|قیمت`,
+		names:  `amount|selling price|final price|discounted price|price now|fee`,
+		paths:  `offers.price|price`,
+		meta:   `product:sale_price:amount|product:price:amount|og:price:amount|product:price|og:price`,
+	})
+	RegularPrice = define(entry{
+		labels: `regular price|list price|original price|old price|was|msrp|rrp|retail price|uvp|prix conseillé|precio normal|prezzo di listino|старая цена|定価|原价|原價|정가`,
+		names:  `was price|compare at price|full price|previous price|price before discount|strikethrough price|normal price`,
+		paths:  `offers.listPrice`,
+		meta:   `product:original_price:amount|og:price:standard_amount`,
+	})
+	Currency = define(entry{
+		labels: `currency|währung|devise|moneda|valuta|moeda|валюта`,
+		names:  `price currency|currency code`,
+		paths:  `offers.priceCurrency|priceCurrency|baseSalary.currency`,
+		meta:   `product:price:currency|og:price:currency`,
+	})
+	Availability = define(entry{
+		labels: `availability|stock|stock status|verfügbarkeit|disponibilité|disponibilidad|disponibilità|disponibilidade|dostępność|dostupnost|наличие|在庫|库存|재고`,
+		names:  `in stock|available|out of stock|sold out|unavailable|verfügbar|disponible`,
+		paths:  `offers.availability|availability`,
+		meta:   `product:availability|og:availability`,
+	})
+	SKU = define(entry{
+		labels: `sku|item number|item no|item code|item id|product code|product number|product no|product id|article number|article no|art no|stock number|stock code|asin
+			artikelnummer|artikel nr|art nr|bestellnummer|bestell nr|produktnummer|varenummer|varenr|tuotenumero|productcode|référence|réf|code produit|code article|referencia|referência|código del producto|código do produto|código de producto|código|cód|codice articolo|codice prodotto|codice|cod produs
+			kod produktu|kód produktu|kód zboží|kód tovaru|kód|cikkszám|ürün kodu|stok kodu|артикул|код товара|код товару|код|κωδικός|商品番号|商品コード|品番|商品编号|商品編號|货号|상품코드|상품번호|รหัสสินค้า|mã sản phẩm|style number|catalog number|item`,
+		names: `id|code|reference|identifier`,
+		paths: `sku|offers.sku|productID`,
+		meta:  `product:retailer_item_id|product:sku|product:retailer_part_no`,
+	})
+	GTIN = define(entry{
+		labels: `gtin|ean|upc|gtin 13|ean 13|gtin 14|gtin 12|barcode|ean code|upc code|jan|janコード|código de barras|штрихкод`,
+		paths:  `gtin|gtin13|gtin14|gtin12|gtin8|offers.gtin13|offers.gtin12|offers.gtin14|offers.gtin|isbn`,
+		meta:   `product:ean|product:upc|product:gtin|og:upc`,
+	})
+	MPN = define(entry{
+		labels: `mpn|manufacturer part number|mfr part|mfg part|part number|part no|model number|item model number|model no|herstellernummer|型番`,
+		paths:  `mpn|offers.mpn`,
+		meta:   `product:mfr_part_no`,
+	})
+	Model = define(entry{labels: `model|model name|modell|modèle|modelo|modello|модель|型号`, paths: `model`})
+	Brand = define(entry{
+		labels: `brand|brand name|manufacturer|make|maker|made by|mfr|mfg|marke|hersteller|marque|fabricant|marca|fabricante|produttore|merk|marka|producent|značka|výrobce|бренд|производитель|ブランド|メーカー|品牌|브랜드|제조사`,
+		names:  `vendor`,
+		paths:  `brand|manufacturer`,
+		meta:   `product:brand|og:brand`,
+	})
+	Seller    = define(entry{labels: `seller|sold by|merchant|verkäufer|vendeur|vendedor|продавец`, names: `shop|store|retailer`, paths: `offers.seller`})
+	Color     = define(entry{labels: `color|colour|farbe|couleur|colore|cor|kleur|kolor|barva|цвет|カラー|颜色|색상`, paths: `color`, meta: `product:color`})
+	Size      = define(entry{labels: `size|größe|taille|talla|taglia|tamanho|maat|rozmiar|velikost|размер|サイズ|尺码|사이즈`, paths: `size`})
+	Weight    = define(entry{labels: `weight|item weight|net weight|listed weight|wt|gewicht|poids|peso|waga|hmotnost|вес|重量|무게`, paths: `weight`})
+	Height    = define(entry{labels: `height|listed height|ht|höhe|hauteur|altura|altezza|высота|高さ|高度`, paths: `height`})
+	Material  = define(entry{labels: `material|materials|fabric|matière|materiale|материал|素材|材质`, paths: `material`})
+	Condition = define(entry{labels: `condition|item condition|zustand|état|состояние`, paths: `offers.itemCondition|itemCondition`, meta: `product:condition`})
+	Variants  = define(entry{names: `variant|variation|option|offer`, paths: `hasVariant|allOffers`})
+)
+
+// What a written or filmed work has.
+var (
+	Author = define(entry{
+		labels: `author|authors|author s|written by|by|recipe by|posted by|autor|autorin|auteur|autore|автор|著者|作者|저자`,
+		names:  `byline|writer|creator|created by|chef|cook|contributor|poster|wrote`,
+		paths:  `author|creator`,
+		meta:   `author|article:author|citation_author|dc.creator`,
+	})
+	Published = define(entry{
+		labels: `publication date|date published|published|published on|publish date|pub date|date posted|posted|posted on|posting date|release date|released|date|erscheinungsdatum|veröffentlicht|date de publication|date de parution|fecha de publicación|datum|fecha|дата публикации|発売日|公開日|出版日期`,
+		names:  `published at|posted at|created at|created`,
+		paths:  `datePublished|datePosted|releaseDate|uploadDate|dateCreated`,
+		meta:   `article:published_time|citation_publication_date|dc.date|date`,
+	})
+	Modified = define(entry{
+		labels: `updated|last updated|modified|last modified|date modified`,
+		names:  `updated at|modified at`,
+		paths:  `dateModified`,
+		meta:   `article:modified_time|og:updated_time`,
+	})
+	Body      = define(entry{names: `body|text|content|article|article body|full text|story`, paths: `articleBody|text|reviewBody`})
+	Publisher = define(entry{
+		labels: `publisher|published by|imprint|verlag|éditeur|editorial|editora|editore|издательство|出版社`,
+		names:  `site name|publication|source`,
+		paths:  `publisher`,
+	})
+	ISBN      = define(entry{labels: `isbn|isbn 13|isbn 10|ean`, paths: `isbn|gtin13`, meta: `book:isbn|books:isbn`})
+	Director  = define(entry{labels: `director|directors|director s|directed by|regie|réalisateur|режиссер|監督|导演`, paths: `director`})
+	Cast      = define(entry{labels: `cast|starring|actors`, names: `actor`, paths: `actor`})
+	Genre     = define(entry{labels: `genre|genres|genre s|género|genere|жанр|ジャンル`, paths: `genre`})
+	AgeRating = define(entry{labels: `mpaa rating|mpaa|content rating|age rating|rated|certificate|certification|fsk`, paths: `contentRating`})
+	Duration  = define(entry{labels: `duration|runtime|running time|run time|dauer|durée|duración`, paths: `duration|timeRequired`})
+)
+
+// What a recipe has.
+var (
+	Ingredients = define(entry{
+		labels: `ingredients|ingredient list|you will need|what you need|zutaten|ingrédients|ingredientes|ingredienti|ingrediënten|ingredienser|ainekset|składniki|suroviny|ingredience|hozzávalók|malzemeler|ингредиенты|υλικά|材料|食材|재료`,
+		names:  `ingredient|shopping list`,
+		paths:  `recipeIngredient|ingredients`,
+	})
+	Instructions = define(entry{
+		labels: `instructions|directions|method|steps|preparation|zubereitung|préparation|preparación|preparazione|modo de preparo|bereiding|приготовление|作り方|做法`,
+		names:  `step|instruction`,
+		paths:  `recipeInstructions|step`,
+	})
+	TotalTime = define(entry{
+		labels: `total time|ready in|total|time|gesamtzeit|temps total|tiempo total|tempo total|tempo totale|totale tijd|調理時間`,
+		names:  `time needed|time required|time to make|overall time|how long|minutes|mins`,
+		paths:  `totalTime`,
+	})
+	PrepTime = define(entry{labels: `prep time|preparation time|prep|active time|arbeitszeit|temps de préparation`, paths: `prepTime`})
+	CookTime = define(entry{labels: `cook time|cooking time|bake time|kochzeit|temps de cuisson`, paths: `cookTime`})
+	Servings = define(entry{labels: `servings|serves|yield|yields|makes|portions|portionen|porciones|porzioni`, paths: `recipeYield|yield`})
+	Cuisine  = define(entry{labels: `cuisine|cuisines|cuisine type|type of food|küche|cocina|cucina|кухня`, paths: `recipeCuisine|servesCuisine`})
+)
+
+// What a place, a firm, a job, an event or a vehicle has.
+var (
+	Phone = define(entry{
+		labels: `phone|telephone|phone number|tel|call|telefon|téléphone|teléfono|telefono|telefone|телефон|電話|电话|전화`,
+		paths:  `telephone|contactPoint.telephone`,
+	})
+	Email   = define(entry{labels: `email|e mail|email address|courriel|correo`, paths: `email|contactPoint.email`})
+	Website = define(entry{labels: `website|web site|homepage|home page|official website|web address|web|webseite|site web|sitio web|сайт`, paths: `url`})
+	Address = define(entry{
+		labels: `address|street address|mailing address|adresse|anschrift|dirección|indirizzo|endereço|adres|адрес|住所|地址|주소`,
+		paths:  `address|location.address`,
+	})
+	Street     = define(entry{labels: `street`, paths: `address.streetAddress|location.address.streetAddress`})
+	City       = define(entry{labels: `city|town|stadt|ville|ciudad`, names: `locality`, paths: `address.addressLocality|location.address.addressLocality|jobLocation.address.addressLocality`})
+	PostalCode = define(entry{labels: `postal code|postcode|zip|zip code|plz`, paths: `address.postalCode|location.address.postalCode`})
+	Country    = define(entry{labels: `country|land|pays|país`, paths: `address.addressCountry|location.address.addressCountry|countryOfOrigin`})
+	Location   = define(entry{
+		labels: `location|locations|job location|venue|based in|standort|ort|lieu|ubicación|località|勤務地|地点`,
+		names:  `place|where`,
+		paths:  `jobLocation|location`,
+	})
+	Company = define(entry{
+		labels: `company|company name|employer|hiring organization|organization|organisation|unternehmen|firma|entreprise|empresa|azienda|компания|会社名|公司`,
+		paths:  `hiringOrganization|worksFor|organizer`,
+	})
+	Salary      = define(entry{labels: `salary|pay|base pay|compensation|wage|gehalt|salaire|salario|зарплата|給与`, paths: `baseSalary`})
+	Team        = define(entry{labels: `team|current team|club|current club|verein|équipe|equipo`, paths: `memberOf|affiliation`})
+	Starts      = define(entry{labels: `start date|starts|start time|begins`, names: `start|starts at`, paths: `startDate`})
+	Ends        = define(entry{labels: `end date|ends|end time`, names: `end|ends at`, paths: `endDate`})
+	Engine      = define(entry{labels: `engine|engine type|standard engine|engines|motor|moteur|двигатель`, paths: `vehicleEngine`})
+	FuelEconomy = define(entry{labels: `fuel economy|mpg|gas mileage|fuel efficiency|fuel consumption|epa mileage|verbrauch`, paths: `fuelEfficiency|fuelConsumption`})
+)
+
+// Words in the names of fields.
+var (
+	// Filler adds nothing to what a field means: "product_name" is a name.
+	Filler = NewPhrases(`the|a|an|of|this|its|in|is|main|primary|full|page|product|item|recipe|dish|meal|article|post|book|movie|film|job|event|listing|player|restaurant|university|school|car|course
+		value|text|string|str|list|lines|all|raw|info|details|data|usd|eur|gbp|cents|minutes|mins|min|hours|seconds|iso|url|urls|link|links|src|name|names|needed|used`)
+	// Negated names are true when the thing is not available.
+	Negated = NewPhrases(`out of stock|sold out|soldout|unavailable|oos`)
+	// Groupings name an object that only gathers fields of the page's subject.
+	Groupings = NewPhrases(`product|item|details|data|info|result|page|meta|metadata|attributes|specs|specifications|offer|offers|pricing|article|recipe|basic|general|identifiers|media`)
+)

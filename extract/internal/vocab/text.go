@@ -1,0 +1,119 @@
+// Package vocab holds the words that extraction knows, as tables, and the few
+// operations that compare text with them.
+package vocab
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold reduces text to lower-case words without accents, parted by single
+// spaces. All comparisons of wording are made on folded text.
+func Fold(text string) string {
+	if !isASCII(text) {
+		text = norm.NFKD.String(text)
+	}
+	var folded strings.Builder
+	folded.Grow(len(text))
+	gap := false
+	for _, r := range text {
+		switch {
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			if gap && folded.Len() > 0 {
+				folded.WriteByte(' ')
+			}
+			gap = false
+			folded.WriteRune(unicode.ToLower(r))
+		case r < utf8.RuneSelf || !unicode.IsMark(r):
+			gap = true
+		}
+	}
+	return folded.String()
+}
+
+// FoldName folds an identifier, parting its words: "listPrice" and
+// "list_price" both become "list price".
+func FoldName(name string) string {
+	var spaced strings.Builder
+	spaced.Grow(len(name) + 4)
+	previous := ' '
+	for _, r := range name {
+		if unicode.IsLower(previous) && unicode.IsUpper(r) || unicode.IsLetter(previous) && unicode.IsDigit(r) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		previous = r
+	}
+	return Fold(spaced.String())
+}
+
+// Squeeze folds text and drops its spaces, so that "ISBN-13" equals "isbn13".
+func Squeeze(text string) string {
+	return strings.ReplaceAll(Fold(text), " ", "")
+}
+
+// Words returns the folded words of text. In scripts written without spaces
+// each character counts as a word.
+func Words(text string) []string {
+	words := strings.Fields(Fold(text))
+	if isASCII(text) {
+		return words
+	}
+	var parted []string
+	for _, word := range words {
+		if strings.ContainsFunc(word, unspaced) {
+			parted = append(parted, strings.Split(word, "")...)
+		} else {
+			parted = append(parted, word)
+		}
+	}
+	return parted
+}
+
+// Coverage is the share of part's words that whole has too.
+func Coverage(part, whole []string) float64 {
+	if len(part) == 0 {
+		return 0
+	}
+	return float64(shared(part, whole)) / float64(len(part))
+}
+
+// Likeness is the F1 overlap of two bags of words, from 0 to 1.
+func Likeness(a, b []string) float64 {
+	if len(a) == 0 || len(b) == 0 {
+		return 0
+	}
+	return 2 * float64(shared(a, b)) / float64(len(a)+len(b))
+}
+
+func shared(a, b []string) int {
+	left := make(map[string]int, len(a))
+	for _, word := range a {
+		left[word]++
+	}
+	count := 0
+	for _, word := range b {
+		if left[word] > 0 {
+			left[word]--
+			count++
+		}
+	}
+	return count
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// unspaced reports whether r belongs to a script that does not part its words.
+func unspaced(r rune) bool {
+	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+}

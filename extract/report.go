@@ -1,0 +1,87 @@
+package extract
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+)
+
+// maxEvidenceText bounds the quotation kept with a value.
+const maxEvidenceText = 200
+
+// report validates what was found and writes it up as a record.
+func report(root *schema.Field, found resolve.Result) Record {
+	record := Record{Status: StatusOK, Score: round(found.Score), Evidence: map[string]Evidence{}}
+	costliest := resolve.Markup
+	for _, choice := range found.Choices {
+		e := evidence(choice.Winner)
+		if choice.RunnerUp != nil {
+			e.RunnerUp = new(evidence(*choice.RunnerUp))
+		}
+		record.Evidence[choice.Path] = e
+		costliest = max(costliest, choice.Winner.Lead().Tier)
+	}
+	record.Tier = Tier(costliest.String())
+	data := encode(nil, root, found.Value)
+	if err := root.Validate(found.Value); err != nil {
+		record.Status, record.Partial = StatusPartial, data
+		record.Reason = "what the page gives does not pass the schema: " + schema.Describe(err)
+		return record
+	}
+	record.Data = data
+	return record
+}
+
+func evidence(option resolve.Option) Evidence {
+	lead := option.Lead()
+	var reasons []string
+	if lead.Why != "" {
+		reasons = append(reasons, lead.Why)
+	}
+	for _, c := range option.Support {
+		if c != lead {
+			reasons = append(reasons, c.Source+" agrees")
+		}
+	}
+	return Evidence{
+		Tier:       Tier(lead.Tier.String()),
+		Place:      value.Clean(dom.Clip(lead.Where(), maxEvidenceText), false),
+		Text:       value.Clean(dom.Clip(lead.Text, maxEvidenceText), false),
+		Confidence: round(option.Confidence),
+		Why:        value.Clean(strings.Join(reasons, "; "), false),
+	}
+}
+
+func round(share float64) float64 { return math.Round(share*100) / 100 }
+
+// encode appends a value as JSON, with properties in the schema's order.
+func encode(out []byte, f *schema.Field, v any) []byte {
+	switch v := v.(type) {
+	case map[string]any:
+		out = append(out, '{')
+		for _, prop := range f.Props {
+			if member, ok := v[prop.Name]; ok {
+				out = append(encode(out, nil, prop.Name), ':')
+				out = append(encode(out, prop, member), ',')
+			}
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
+	case []any:
+		out = append(out, '[')
+		for _, element := range v {
+			out = append(encode(out, f.Item, element), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	}
+	buffer := bytes.NewBuffer(out)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v) // a string, a valid number, a boolean or nil always encodes
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+}

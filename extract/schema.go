@@ -1,0 +1,65 @@
+package extract
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/schema"
+)
+
+// MaxSchemaBytes is the size of the largest schema that ParseSchema accepts.
+const MaxSchemaBytes = schema.MaxBytes
+
+// A Schema is a compiled JSON Schema. It is safe for concurrent use.
+type Schema struct {
+	source json.RawMessage
+	root   *schema.Field
+}
+
+// ParseSchema compiles a JSON Schema that describes an object or an array.
+// Formats are checked. A $ref may point only into the same document.
+func ParseSchema(source []byte) (*Schema, error) {
+	root, err := schema.Compile(source)
+	if err != nil {
+		return nil, fmt.Errorf("invalid schema: %w", err)
+	}
+	return &Schema{source: slices.Clone(source), root: root}, nil
+}
+
+//go:embed schemas/*.json
+var builtins embed.FS
+
+// BuiltinSchemas lists the names that BuiltinSchema knows.
+func BuiltinSchemas() []string { return []string{"product", "products", "article"} }
+
+// BuiltinSchema returns one of the schemas that come with Sluice.
+func BuiltinSchema(name string) (*Schema, error) {
+	source, err := builtins.ReadFile("schemas/" + name + ".json")
+	if err != nil {
+		return nil, fmt.Errorf("no built-in schema is named %q: there are %s", name, strings.Join(BuiltinSchemas(), ", "))
+	}
+	return ParseSchema(source)
+}
+
+// JSON returns the schema as it was given.
+func (s *Schema) JSON() json.RawMessage { return slices.Clone(s.source) }
+
+// Title returns the schema's "title", or "".
+func (s *Schema) Title() string { return s.root.Title }
+
+// Fields lists the properties of the schema's object, or of its array's
+// elements, in the order in which they are written.
+func (s *Schema) Fields() []string {
+	object := s.root
+	if object.Item != nil {
+		object = object.Item
+	}
+	names := make([]string, len(object.Props))
+	for i, prop := range object.Props {
+		names[i] = prop.Name
+	}
+	return names
+}
