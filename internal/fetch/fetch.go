@@ -1,0 +1,154 @@
+// Package fetch gets pages politely and safely. It owns the limits, robots.txt,
+// the pace for each host and the address guard, and sorts every failure into a
+// Refusal, which is final, or a Later, which is not.
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/version"
+)
+
+const (
+	// DefaultTimeout bounds one request, from dialling to the body's last byte.
+	DefaultTimeout = 30 * time.Second
+	maxRedirects   = 10
+	// agent is the name that robots.txt may address.
+	agent = "Sluice"
+)
+
+// A Request asks for one page.
+type Request struct {
+	URL string
+	Policy
+	MaxBytes int64 // after decompression
+	// Patience is how long to wait for the host's turn before answering Later.
+	Patience time.Duration
+}
+
+// A Response is a page.
+type Response struct {
+	URL         string // after redirects
+	Redirected  bool
+	ContentType string
+	Body        []byte
+}
+
+// A Client is safe for concurrent use.
+type Client struct {
+	limiter    Limiter
+	transports *transports
+	robots     *robotsCache
+}
+
+// New returns a client. Unless allowPrivate is set, it refuses loopback, private
+// and link-local addresses.
+func New(limiter Limiter, allowPrivate bool) *Client {
+	return &Client{limiter: limiter, transports: newTransports(allowPrivate), robots: newRobotsCache()}
+}
+
+// Close drops the client's idle connections.
+func (c *Client) Close() { c.transports.close() }
+
+// Get makes one attempt at a page. Its error is a *Refusal, a *Later or the
+// context's.
+func (c *Client) Get(ctx context.Context, r Request) (*Response, error) {
+	first, err := url.Parse(r.URL)
+	if err != nil {
+		return nil, refuse(extract.StatusFailed, "this is not a URL")
+	}
+	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // New never fails
+	address := first
+	for hop := 0; hop <= maxRedirects; hop++ {
+		if !sameOrigin(first, address) {
+			r.Header = harmless(r.Header)
+		}
+		page, next, err := c.step(ctx, r, address, jar)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil:
+			return nil, err
+		case next == nil && landedHome(first, address):
+			return nil, refuse(extract.StatusNotFound, "the site redirected to its home page")
+		case next == nil:
+			page.URL, page.Redirected = address.Redacted(), address.String() != first.String()
+			return page, nil
+		}
+		// Giving up in mid-chain would start it over, and a slow pace would never finish.
+		address, r.Patience = next, max(r.Patience, 4*r.interval()+time.Second)
+	}
+	return nil, refuse(extract.StatusFailed, "more than %d redirects", maxRedirects)
+}
+
+// step makes one request, and returns the page or the address that it points to.
+func (c *Client) step(ctx context.Context, r Request, address *url.URL, jar http.CookieJar) (*Response, *url.URL, error) {
+	if address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+		return nil, nil, refuse(extract.StatusFailed, "only http and https addresses can be fetched")
+	}
+	if !r.IgnoreRobots {
+		if err := c.obeyRobots(ctx, r, address); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := c.awaitTurn(ctx, r, Host(address)); err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.timeout())
+	defer cancel()
+	response, err := c.send(ctx, r, address, jar)
+	if err != nil {
+		return nil, nil, classify(ctx, err, address, r.timeout())
+	}
+	defer response.Body.Close()
+	if next, err := response.Location(); err == nil && response.StatusCode/100 == 3 {
+		_, _ = io.CopyN(io.Discard, response.Body, 4<<10) // lets the connection be reused
+		return nil, next, nil
+	}
+	if response.StatusCode/100 != 2 {
+		return nil, nil, c.judge(ctx, response, Host(address))
+	}
+	if encoding := response.Header.Get("Content-Encoding"); strings.Contains(" br deflate compress ", " "+encoding+" ") {
+		return nil, nil, refuse(extract.StatusFailed, "the site answered in the encoding %q, which was not asked for", encoding)
+	}
+	var body bytes.Buffer
+	body.Grow(int(min(max(response.ContentLength, 0), r.MaxBytes)) + bytes.MinRead)
+	if _, err := body.ReadFrom(io.LimitReader(response.Body, r.MaxBytes+1)); err != nil {
+		return nil, nil, classify(ctx, err, address, r.timeout())
+	}
+	if int64(body.Len()) > r.MaxBytes {
+		return nil, nil, &Refusal{Status: extract.StatusFailed, Reason: fmt.Sprintf("the page is larger than the limit of %d MiB", r.MaxBytes>>20), head: body.Bytes()}
+	}
+	return &Response{ContentType: response.Header.Get("Content-Type"), Body: body.Bytes()}, nil, nil
+}
+
+func (c *Client) send(ctx context.Context, r Request, address *url.URL, jar http.CookieJar) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.ReplaceAll(address.String(), " ", "%20"), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", agent+"/"+version.String()+" (+https://github.com/sluice/sluice)")
+	request.Header.Set("Accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8")
+	for name, values := range r.Header {
+		if name = http.CanonicalHeaderKey(name); name != "Accept-Encoding" { // only the transport knows what it decodes
+			request.Header[name] = values
+		}
+	}
+	transport, err := c.transports.to(request, r.Proxy)
+	if err != nil {
+		return nil, err
+	}
+	client := http.Client{Transport: transport, Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return client.Do(request)
+}

@@ -1,0 +1,46 @@
+package fetch
+
+import (
+	"net/http"
+	"time"
+)
+
+// Policy is how the user wants a job's pages fetched. It is stored with the job.
+type Policy struct {
+	Rate         float64       `json:"rate"` // requests a second to one host; 0 for no limit
+	Header       http.Header   `json:"header,omitempty"`
+	Proxy        string        `json:"proxy,omitempty"`
+	Timeout      time.Duration `json:"timeout,omitempty"`
+	IgnoreRobots bool          `json:"ignore_robots,omitempty"`
+}
+
+func (p Policy) timeout() time.Duration {
+	if p.Timeout > 0 {
+		return p.Timeout
+	}
+	return DefaultTimeout
+}
+
+func (p Policy) interval() time.Duration {
+	if p.Rate <= 0 {
+		return 0
+	}
+	return time.Duration(float64(time.Second) / p.Rate)
+}
+
+// Elsewhere returns the policy for a page on a site that the user did not name:
+// without the headers that may be credentials.
+func (p Policy) Elsewhere() Policy {
+	p.Header = harmless(p.Header)
+	return p
+}
+
+func harmless(header http.Header) http.Header {
+	kept := http.Header{}
+	for _, name := range []string{"User-Agent", "Accept", "Accept-Language"} {
+		if values := header.Values(name); len(values) > 0 {
+			kept[name] = values
+		}
+	}
+	return kept
+}

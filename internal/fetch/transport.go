@@ -1,0 +1,109 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"time"
+
+	"code.dny.dev/ssrf"
+	"github.com/klauspost/compress/gzhttp"
+)
+
+// guard refuses every address that is not on the public internet.
+var guard = ssrf.New(ssrf.WithAnyPort())
+
+// transports holds a pool of direct connections, which the guard checks as they
+// are dialled, and one of connections to proxies, which the operator chose.
+type transports struct {
+	allowPrivate    bool
+	direct, proxied *http.Transport
+}
+
+type proxyKey struct{}
+
+func newTransports(allowPrivate bool) *transports {
+	var guarded, open net.Dialer
+	if !allowPrivate {
+		guarded.Control = guard.Safe
+	}
+	t := &transports{allowPrivate: allowPrivate, direct: newTransport(&guarded), proxied: newTransport(&open)}
+	t.proxied.Proxy = func(r *http.Request) (*url.URL, error) {
+		proxy, _ := r.Context().Value(proxyKey{}).(*url.URL)
+		return proxy, nil
+	}
+	return t
+}
+
+func newTransport(dialer *net.Dialer) *http.Transport {
+	dialer.Timeout = DefaultTimeout
+	return &http.Transport{
+		DialContext:            dialer.DialContext,
+		ForceAttemptHTTP2:      true,
+		MaxIdleConns:           512,
+		MaxIdleConnsPerHost:    64,
+		IdleConnTimeout:        90 * time.Second,
+		TLSHandshakeTimeout:    DefaultTimeout,
+		MaxResponseHeaderBytes: 1 << 20,
+	}
+}
+
+func (t *transports) close() {
+	t.direct.CloseIdleConnections()
+	t.proxied.CloseIdleConnections()
+}
+
+// to returns the transport for a request, which it routes through the given
+// proxy or else the one that the environment names.
+func (t *transports) to(request *http.Request, proxy string) (http.RoundTripper, error) {
+	via, err := http.ProxyFromEnvironment(request)
+	if proxy != "" {
+		via, err = ParseProxy(proxy)
+	}
+	if err != nil {
+		return nil, errBadProxy
+	}
+	if via == nil {
+		return gzhttp.Transport(t.direct), nil
+	}
+	if !t.allowPrivate {
+		if err := checkName(request.Context(), request.URL.Hostname()); err != nil {
+			return nil, err
+		}
+	}
+	*request = *request.WithContext(context.WithValue(request.Context(), proxyKey{}, via))
+	return gzhttp.Transport(t.proxied), nil
+}
+
+// checkName guards a request that a proxy will dial. A name that only the proxy
+// can resolve is left to the proxy.
+func checkName(ctx context.Context, host string) error {
+	addresses, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	for _, address := range addresses {
+		if err := checkAddress(address); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkAddress(address netip.Addr) error { return guard.SafeAddr(address.Unmap()) }
+
+var errBadProxy = errors.New("the proxy must be an http, https or socks5 URL, such as http://user:password@host:3128")
+
+// ParseProxy checks a proxy's address. Its error does not repeat the address,
+// which may hold a password.
+func ParseProxy(address string) (*url.URL, error) {
+	proxy, err := url.Parse(address)
+	if err != nil || proxy.Host == "" {
+		return nil, errBadProxy
+	}
+	switch proxy.Scheme {
+	case "http", "https", "socks5", "socks5h":
+		return proxy, nil
+	}
+	return nil, errBadProxy
+}

@@ -1,0 +1,74 @@
+// Package visit takes one input through fetching and extraction. The worker and
+// "sluice extract" share it, so that both give the same record.
+package visit
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/fetch"
+)
+
+// patience is how long a visit holds its slot while it waits for a host's turn.
+const patience = time.Second
+
+// A Target is a page to read.
+type Target struct {
+	Address string
+	// Content is a saved copy. Unless it is nil, nothing is fetched.
+	Content []byte
+	Policy  fetch.Policy
+	Options extract.Options
+}
+
+// A Visitor is safe for concurrent use.
+type Visitor struct {
+	fetcher *fetch.Client
+	// parsing has a place for each core: more parses at once would only hold
+	// more trees in memory.
+	parsing chan struct{}
+}
+
+// New returns a visitor that fetches through a client.
+func New(fetcher *fetch.Client) *Visitor {
+	return &Visitor{fetcher: fetcher, parsing: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+// Visit makes one attempt. Its error is a *fetch.Refusal, a *fetch.Later or the
+// context's.
+func (v *Visitor) Visit(ctx context.Context, t Target) (extract.Record, error) {
+	if t.Content != nil {
+		return v.extract(ctx, &fetch.Response{URL: t.Address, Body: t.Content}, t.Options)
+	}
+	page, err := v.fetcher.Get(ctx, fetch.Request{URL: t.Address, Policy: t.Policy, MaxBytes: extract.MaxPageBytes, Patience: patience})
+	if later, ok := errors.AsType[*fetch.Later](err); ok && later.Page != nil && later.Cause == fetch.Fault {
+		if record, _ := v.extract(ctx, later.Page, extract.Options{Schema: t.Options.Schema}); record.Status == extract.StatusBlocked {
+			return record, nil
+		}
+	}
+	if err != nil {
+		return extract.Record{}, err
+	}
+	return v.extract(ctx, page, t.Options)
+}
+
+func (v *Visitor) extract(ctx context.Context, page *fetch.Response, options extract.Options) (extract.Record, error) {
+	v.parsing <- struct{}{}
+	defer func() { <-v.parsing }()
+	record := extract.Extract(ctx, extract.Page{URL: page.URL, Body: page.Body, ContentType: page.ContentType}, options)
+	if page.Redirected {
+		record.FinalURL = page.URL
+	}
+	return record, ctx.Err()
+}
+
+// Failure returns the record of an input that ended in an error.
+func Failure(err error) extract.Record {
+	if refusal, ok := errors.AsType[*fetch.Refusal](err); ok {
+		return extract.Record{Status: refusal.Status, Reason: refusal.Reason}
+	}
+	return extract.Record{Status: extract.StatusFailed, Reason: err.Error()}
+}
