@@ -1,0 +1,114 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A Collection is a named set of records that share a schema.
+type Collection struct {
+	Name   string
+	Schema json.RawMessage
+}
+
+// ErrCollection is wrapped by the error for a collection's name that is not
+// allowed, or a schema that the collection cannot take.
+var ErrCollection = errors.New("collection")
+
+var collectionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,47}$`)
+
+// check refuses a schema that changes the collection's in any way but by adding
+// optional fields.
+func (c Collection) check(ctx context.Context, tx pgx.Tx) error {
+	if !collectionName.MatchString(c.Name) {
+		return fmt.Errorf(`%w %q: a name is up to 48 letters, digits, "_", "-" and "."`, ErrCollection, c.Name)
+	}
+	var held, given any // two JSON documents
+	err := tx.QueryRow(ctx, `SELECT schema FROM collections WHERE name = $1`, c.Name).Scan(&held)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(c.Schema, &given); err != nil {
+		return err
+	}
+	if at, changed := breakingChange(held, given, "", false); changed {
+		return fmt.Errorf("%w %q has another schema (they differ at %s), and only optional fields may be added to it: choose another --collection", ErrCollection, c.Name, at)
+	}
+	return nil
+}
+
+// save creates or upgrades the collection, and returns its id.
+func (c Collection) save(ctx context.Context, tx pgx.Tx) (id int32, err error) {
+	// The empty update locks the row, so nobody changes it between check and upgrade.
+	err = tx.QueryRow(ctx, `
+		INSERT INTO collections (name, schema) VALUES ($1, $2)
+		ON CONFLICT (name) DO UPDATE SET created_at = collections.created_at RETURNING id`, c.Name, c.Schema).Scan(&id)
+	if err != nil {
+		return 0, err
+	}
+	if err := c.check(ctx, tx); err != nil {
+		return 0, err
+	}
+	_, err = tx.Exec(ctx, `UPDATE collections SET schema = $2 WHERE id = $1`, id, c.Schema)
+	return id, err
+}
+
+// breakingChange finds the first place where two schemas differ, other than by
+// new properties and definitions. names marks an object whose keys are those.
+func breakingChange(old, given any, at string, names bool) (string, bool) {
+	switch old := old.(type) {
+	case map[string]any:
+		given, ok := given.(map[string]any)
+		if !ok {
+			return at, true
+		}
+		for _, key := range slices.Sorted(maps.Keys(given)) {
+			if _, had := old[key]; !had && !names && !holdsNames(key) {
+				return at + "/" + key, true
+			}
+		}
+		for _, key := range slices.Sorted(maps.Keys(old)) {
+			if key == "required" && !names && sameSet(old[key], given[key]) {
+				continue
+			}
+			if at, changed := breakingChange(old[key], given[key], at+"/"+key, !names && holdsNames(key)); changed {
+				return at, true
+			}
+		}
+		return "", false
+	case []any:
+		given, ok := given.([]any)
+		if !ok || len(given) != len(old) {
+			return at, true
+		}
+		for i := range old {
+			if at, changed := breakingChange(old[i], given[i], fmt.Sprint(at, "/", i), false); changed {
+				return at, true
+			}
+		}
+		return "", false
+	}
+	return at, !reflect.DeepEqual(old, given)
+}
+
+func holdsNames(keyword string) bool {
+	return keyword == "properties" || keyword == "$defs" || keyword == "definitions"
+}
+
+func sameSet(a, b any) bool {
+	first, _ := a.([]any)
+	second, _ := b.([]any)
+	return len(first) == len(second) && !slices.ContainsFunc(first, func(name any) bool {
+		return !slices.ContainsFunc(second, func(other any) bool { return reflect.DeepEqual(name, other) })
+	})
+}

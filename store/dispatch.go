@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// A Ticket entitles its bearer to claim an item, until the item is dispatched again.
+type Ticket struct {
+	Item  int64
+	Token int64
+}
+
+// Dispatch marks as queued the next due items, fairly across jobs and hosts, and
+// returns their tickets. A ticket that is not claimed within the lease is void.
+// Any number of processes may dispatch; they take turns.
+func (s *Store) Dispatch(ctx context.Context, lease time.Duration) ([]Ticket, error) {
+	var tickets []Ticket
+	err := s.locked(ctx, dispatchLock, func(tx pgx.Tx) error {
+		load, err := readLoad(ctx, tx)
+		if err != nil || load.free() <= 0 {
+			return err
+		}
+		lanes, err := readLanes(ctx, tx, load)
+		if err != nil {
+			return err
+		}
+		load.allot(lanes)
+		tickets, err = serve(ctx, tx, lanes, lease)
+		return err
+	})
+	return tickets, err
+}
+
+func readLoad(ctx context.Context, tx pgx.Tx) (*load, error) {
+	l := &load{byJob: map[int64]int{}, byHost: map[string]int{}}
+	var batch pgx.Batch
+	batch.Queue(`SELECT coalesce(sum(concurrency), $1) FROM workers WHERE alive_until > now()`, assumedSlots).QueryRow(func(row pgx.Row) error {
+		return row.Scan(&l.slots)
+	})
+	batch.Queue(`SELECT job_id, host, count(*) FROM items WHERE state IN ('queued', 'running') GROUP BY 1, 2`).Query(func(rows pgx.Rows) error {
+		var flight lane
+		var count int
+		_, err := pgx.ForEachRow(rows, []any{&flight.job, &flight.host, &count}, func() error {
+			l.add(&flight, count)
+			return nil
+		})
+		return err
+	})
+	return l, tx.SendBatch(ctx, &batch).Close()
+}
+
+// readLanes locks, for each job, the due lanes that have waited longest.
+func readLanes(ctx context.Context, tx pgx.Tx, l *load) ([]*lane, error) {
+	rows, _ := tx.Query(ctx, `
+		SELECT l.job_id, l.host, j.rate, greatest(l.due_at - clock_timestamp(), '0'),
+			(SELECT count(*) FROM (
+				SELECT FROM items i WHERE i.job_id = l.job_id AND i.host = l.host AND i.state = 'pending' AND i.due_at <= now()
+				ORDER BY i.due_at LIMIT $2
+			) due)
+		FROM jobs j, LATERAL (
+			SELECT * FROM lanes WHERE job_id = j.id AND due_at <= now() + $3::interval ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED
+		) l
+		WHERE j.active ORDER BY l.due_at`, l.free()+len(l.byHost), l.free(), lookahead)
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*lane, error) {
+		var next lane
+		return &next, row.Scan(&next.job, &next.host, &next.rate, &next.early, &next.ready)
+	})
+}
+
+// serve queues what each lane was granted and sends it to the back of the line.
+// It drops the lanes that have nothing open.
+func serve(ctx context.Context, tx pgx.Tx, lanes []*lane, lease time.Duration) ([]Ticket, error) {
+	if len(lanes) == 0 {
+		return nil, nil
+	}
+	jobs, hosts := make([]int64, len(lanes)), make([]string, len(lanes))
+	grants, rests := make([]int, len(lanes)), make([]time.Duration, len(lanes))
+	for i, l := range lanes {
+		jobs[i], hosts[i], grants[i], rests[i] = l.job, l.host, l.granted, l.rest()
+	}
+	var tickets []Ticket
+	var batch pgx.Batch
+	batch.Queue(`
+		WITH queued AS (
+			UPDATE items SET state = 'queued', token = token + 1, lease_until = now() + $4::interval
+			WHERE id = ANY (ARRAY(
+				SELECT due.id FROM unnest($1::bigint[], $2::text[], $3::int[]) l (job_id, host, granted), LATERAL (
+					SELECT id FROM items i WHERE i.job_id = l.job_id AND i.host = l.host AND i.state = 'pending' AND i.due_at <= now()
+					ORDER BY i.due_at, i.id LIMIT l.granted
+				) due))
+			RETURNING id, token, job_id, host
+		)
+		SELECT id, token FROM queued ORDER BY row_number() OVER (PARTITION BY job_id, host ORDER BY id), id`,
+		jobs, hosts, grants, lease).Query(func(rows pgx.Rows) (err error) {
+		tickets, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Ticket])
+		return err
+	})
+	batch.Queue(`
+		UPDATE lanes SET due_at = clock_timestamp() + l.rest FROM unnest($1::bigint[], $2::text[], $3::interval[]) l (job_id, host, rest)
+		WHERE (lanes.job_id, lanes.host) = (l.job_id, l.host) AND l.rest >= '0'`, jobs, hosts, rests)
+	batch.Queue(`
+		DELETE FROM lanes USING unnest($1::bigint[], $2::text[]) l (job_id, host)
+		WHERE (lanes.job_id, lanes.host) = (l.job_id, l.host)
+			AND (SELECT id FROM items i WHERE i.job_id = l.job_id AND i.host = l.host AND i.state = 'pending' ORDER BY i.due_at LIMIT 1) IS NULL
+			AND (l.job_id, l.host) NOT IN (SELECT job_id, host FROM items WHERE state IN ('queued', 'running'))`, jobs, hosts)
+	return tickets, tx.SendBatch(ctx, &batch).Close()
+}

@@ -1,0 +1,167 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/sluice/sluice/extract"
+)
+
+// ErrNoJob is wrapped by the error for an id that no job has.
+var ErrNoJob = errors.New("there is no job")
+
+// A State is where a job stands.
+type State string
+
+// The states of a job.
+const (
+	StateRunning   State = "running"
+	StateDone      State = "done"
+	StateCancelled State = "cancelled"
+)
+
+// Pending is the key in Job.Counts of the items that have no status yet.
+const Pending = "pending"
+
+// A Job is a submission and its progress.
+type Job struct {
+	ID         int64     `json:"job"`
+	Kind       string    `json:"kind"`
+	Collection string    `json:"collection"`
+	State      State     `json:"state"`
+	CreatedAt  time.Time `json:"created_at"`
+	Total      int64     `json:"total"`
+	// Counts has the items by status. Those that a cancelled job left open count
+	// as "cancelled".
+	Counts map[string]int64 `json:"counts"`
+}
+
+const selectJobs = `
+	SELECT j.job, j.kind, coalesce(j.collection, ''), j.state, j.created_at, coalesce(c.total, 0), '{"pending": 0}' || coalesce(c.counts, '{}')
+	FROM sluice.jobs j, LATERAL (
+		SELECT sum(n) AS total, jsonb_object_agg(status, n) AS counts
+		FROM (SELECT status, count(*) AS n FROM sluice.items WHERE job = j.job GROUP BY status) by_status
+	) c`
+
+// Job returns one job.
+func (s *Store) Job(ctx context.Context, id int64) (Job, error) {
+	rows, _ := s.pool.Query(ctx, selectJobs+` WHERE j.job = $1`, id)
+	job, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Job])
+	return job, orNoJob(err, id)
+}
+
+// Jobs returns the latest jobs, the newest first.
+func (s *Store) Jobs(ctx context.Context, limit int) ([]Job, error) {
+	rows, _ := s.pool.Query(ctx, selectJobs+` ORDER BY j.job DESC LIMIT $1`, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Job])
+}
+
+func orNoJob(err error, id int64) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return fmt.Errorf("%w %d", ErrNoJob, id)
+	}
+	return err
+}
+
+// Spec returns what a job's items share.
+func (s *Store) Spec(ctx context.Context, job int64) (spec json.RawMessage, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT spec FROM jobs WHERE id = $1`, job).Scan(&spec)
+	return spec, orNoJob(err, job)
+}
+
+// Collections returns the collections that a job writes to.
+func (s *Store) Collections(ctx context.Context, job int64) ([]Collection, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT c.name, c.schema FROM jobs j JOIN collections c ON c.id = ANY (j.collection_ids)
+		WHERE j.id = $1 ORDER BY array_position(j.collection_ids, c.id)`, job)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Collection])
+}
+
+// A Reason counts the items that ended, or are waiting, for one cause.
+type Reason struct {
+	Status string `json:"status"`
+	Reason string `json:"reason"`
+	Count  int64  `json:"count"`
+}
+
+// Reasons returns a job's most common reasons.
+func (s *Store) Reasons(ctx context.Context, job int64, limit int) ([]Reason, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT status, reason, count(*) FROM sluice.items WHERE job = $1 AND reason IS NOT NULL
+		GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT $2`, job, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Reason])
+}
+
+// Results streams a record for each finished row of a job's input, in the
+// input's order and repeats included, and then for the items found on the way.
+func (s *Store) Results(ctx context.Context, job int64) iter.Seq2[extract.Record, error] {
+	return func(yield func(extract.Record, error) bool) {
+		rows, _ := s.pool.Query(ctx, `
+			SELECT result, url, input FROM (
+				SELECT position, id, result, url, input FROM items WHERE job_id = $1 AND state = 'done'
+				UNION ALL
+				SELECT r.position, i.id, i.result, r.url, r.input FROM repeats r JOIN items i ON i.id = r.item_id WHERE r.job_id = $1 AND i.state = 'done'
+			) finished ORDER BY position, id`, job)
+		defer rows.Close()
+		for rows.Next() {
+			var record extract.Record
+			var input []byte
+			err := rows.Scan(&record, &record.URL, &input)
+			if record.Input = input; record.Status != extract.StatusOK {
+				record.Data = nil
+			}
+			if !yield(record, err) {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(extract.Record{}, err)
+		}
+	}
+}
+
+// Retry opens a job's failed items again with fresh attempts, and returns how
+// many there were. Items of any other status stay as they are.
+func (s *Store) Retry(ctx context.Context, job int64) (retried int64, err error) {
+	err = s.locked(ctx, dispatchLock, func(tx pgx.Tx) error {
+		var cancelled bool
+		if err := tx.QueryRow(ctx, `UPDATE jobs SET active = true WHERE id = $1 RETURNING cancelled_at IS NOT NULL`, job).Scan(&cancelled); err != nil {
+			return orNoJob(err, job)
+		}
+		if cancelled {
+			return fmt.Errorf("job %d was cancelled: submit it again", job)
+		}
+		return tx.QueryRow(ctx, `
+			WITH opened AS (
+				UPDATE items SET state = 'pending', due_at = now(), attempts = 0, throttles = 0, lost_claims = 0,
+					status = NULL, reason = NULL, result = NULL, finished_at = NULL
+				WHERE job_id = $1 AND status = 'failed' RETURNING host
+			), lane AS (
+				INSERT INTO lanes (job_id, host) SELECT DISTINCT $1::bigint, host FROM opened ON CONFLICT DO NOTHING
+			)
+			SELECT count(*) FROM opened`, job).Scan(&retried)
+	})
+	return retried, err
+}
+
+// Cancel stops a job. What has finished is kept, and what is running is dropped.
+// A job that is done stays done.
+func (s *Store) Cancel(ctx context.Context, job int64) error {
+	return s.locked(ctx, dispatchLock, func(tx pgx.Tx) error {
+		var state State
+		if err := tx.QueryRow(ctx, `SELECT state FROM sluice.jobs WHERE job = $1`, job).Scan(&state); err != nil || state != StateRunning {
+			return orNoJob(err, job)
+		}
+		var batch pgx.Batch
+		batch.Queue(`UPDATE items SET state = 'pending', lease_until = NULL WHERE job_id = $1 AND state IN ('queued', 'running')`, job)
+		batch.Queue(`DELETE FROM lanes WHERE job_id = $1`, job)
+		batch.Queue(`UPDATE jobs SET cancelled_at = now(), active = false WHERE id = $1`, job)
+		return tx.SendBatch(ctx, &batch).Close()
+	})
+}

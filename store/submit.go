@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"iter"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// An Item is one piece of work.
+type Item struct {
+	Kind    string
+	Key     string          // unique in its job, and the key of its record
+	URL     string          // as the user gave it
+	Host    string          // whose turn it waits for; empty if it fetches nothing
+	Payload json.RawMessage // versioned by its kind
+	Input   json.RawMessage // the other columns of the user's row, or nil
+	Content []byte          // a local file's, or nil
+	// Collection is the index, among the job's, of the one that takes its record.
+	Collection int
+}
+
+// A Submission is a job to be created.
+type Submission struct {
+	Kind        string
+	Spec        json.RawMessage // what all its items share, versioned by its kind
+	Collections []Collection
+	Rate        float64 // items a second for each host; 0 for no limit
+	Items       iter.Seq2[Item, error]
+}
+
+// A Receipt confirms a submission.
+type Receipt struct {
+	Job     int64 `json:"job"`
+	Total   int64 `json:"total"`   // items
+	Repeats int64 `json:"repeats"` // rows whose key an earlier row had
+}
+
+// ErrNoItems is returned for a submission with nothing in it.
+var ErrNoItems = errors.New("there is nothing to do: the input is empty")
+
+// bulk is the number of new items from which the planner must be told of them.
+const bulk = 5000
+
+// Submit streams a job into the ledger in one transaction, whose commit seals it:
+// a job exists whole or not at all.
+func (s *Store) Submit(ctx context.Context, job Submission) (Receipt, error) {
+	var receipt Receipt
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		for _, c := range job.Collections { // before a long input is read for nothing
+			if err := c.check(ctx, tx); err != nil {
+				return err
+			}
+		}
+		rows, err := stage(ctx, tx, job.Items)
+		if err != nil {
+			return err
+		}
+		if receipt.Job, err = insertJob(ctx, tx, job); err != nil {
+			return err
+		}
+		receipt.Total, err = insertStaged(ctx, tx, receipt.Job, rows)
+		receipt.Repeats = rows - receipt.Total
+		return err
+	})
+	return receipt, err
+}
+
+func stage(ctx context.Context, tx pgx.Tx, items iter.Seq2[Item, error]) (int64, error) {
+	_, err := tx.Exec(ctx, `
+		CREATE TEMPORARY TABLE staged (
+			position bigint, collection integer, kind text, key text, url text, host text, payload json, input json, content bytea
+		) ON COMMIT DROP`)
+	if err != nil {
+		return 0, err
+	}
+	next, stop := iter.Pull2(items)
+	defer stop()
+	var position int64
+	var unreadable error // which COPY would bury in a message of its own
+	columns := []string{"position", "collection", "kind", "key", "url", "host", "payload", "input", "content"}
+	rows, err := tx.CopyFrom(ctx, pgx.Identifier{"staged"}, columns, pgx.CopyFromFunc(func() ([]any, error) {
+		item, err, ok := next()
+		if unreadable = err; err != nil || !ok {
+			return nil, err
+		}
+		position++
+		return []any{position, item.Collection, item.Kind, storable(item.Key), storable(item.URL), storable(item.Host), item.Payload, item.Input, item.Content}, nil
+	}))
+	switch {
+	case unreadable != nil:
+		return 0, unreadable
+	case err == nil && rows == 0:
+		return 0, ErrNoItems
+	}
+	return rows, err
+}
+
+func insertJob(ctx context.Context, tx pgx.Tx, job Submission) (id int64, err error) {
+	collections := make([]int32, len(job.Collections))
+	for i, c := range job.Collections {
+		if collections[i], err = c.save(ctx, tx); err != nil {
+			return 0, err
+		}
+	}
+	err = tx.QueryRow(ctx, `INSERT INTO jobs (kind, spec, collection_ids, rate) VALUES ($1, $2, $3, $4) RETURNING id`,
+		job.Kind, job.Spec, collections, job.Rate).Scan(&id)
+	return id, err
+}
+
+func insertStaged(ctx context.Context, tx pgx.Tx, job, rows int64) (int64, error) {
+	inserted, err := tx.Exec(ctx, `
+		INSERT INTO items (job_id, position, collection_id, kind, key, url, host, payload, input, file_sha256)
+		SELECT $1, position, (SELECT collection_ids FROM jobs WHERE id = $1)[collection + 1], kind, key, url, host, payload, input, sha256(content)
+		FROM staged ORDER BY position
+		ON CONFLICT (job_id, md5(key)) DO NOTHING`, job)
+	if err != nil {
+		return 0, err
+	}
+	var batch pgx.Batch
+	batch.Queue(`INSERT INTO files SELECT sha256(content), content FROM staged WHERE content IS NOT NULL ORDER BY 1 ON CONFLICT DO NOTHING`)
+	batch.Queue(`INSERT INTO lanes (job_id, host) SELECT DISTINCT job_id, host FROM items WHERE job_id = $1`, job)
+	if inserted.RowsAffected() < rows {
+		batch.Queue(`
+			INSERT INTO repeats (job_id, position, item_id, url, input)
+			SELECT $1, s.position, i.id, s.url, s.input
+			FROM staged s JOIN items i ON i.job_id = $1 AND md5(i.key) = md5(s.key) AND i.position <> s.position`, job)
+	}
+	if rows >= bulk {
+		batch.Queue(`ANALYZE (SKIP_LOCKED) items, lanes`)
+	}
+	return inserted.RowsAffected(), tx.SendBatch(ctx, &batch).Close()
+}

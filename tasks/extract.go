@@ -1,0 +1,86 @@
+package tasks
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/visit"
+	"github.com/sluice/sluice/store"
+)
+
+const (
+	extractKind = "extract"
+	// extractVersion is that of extractSpec and extractPayload, which are stored.
+	extractVersion = 1
+)
+
+// extractSpec is what the items of an extraction job share.
+type extractSpec struct {
+	Version int             `json:"v"`
+	Schema  json.RawMessage `json:"schema"`
+	Policy  fetch.Policy    `json:"fetch"`
+}
+
+type extractPayload struct {
+	Version int    `json:"v"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// A plan is a spec made ready to run.
+type plan struct {
+	extractSpec
+	schema *extract.Schema
+}
+
+// An extractor runs the items of extraction jobs.
+type extractor struct {
+	store   *store.Store
+	visitor *visit.Visitor
+	plans   *lru.Cache[int64, *plan] // by job
+}
+
+func newExtractor(s *store.Store, fetcher *fetch.Client) *extractor {
+	plans, _ := lru.New[int64, *plan](256) // fails only for a size below 1
+	return &extractor{store: s, visitor: visit.New(fetcher), plans: plans}
+}
+
+// run is the handler of extractKind.
+func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome, error) {
+	var payload extractPayload
+	if err := json.Unmarshal(claim.Work.Payload, &payload); err != nil || payload.Version > extractVersion {
+		return store.Outcome{}, errTooNew
+	}
+	if payload.Problem != "" {
+		return store.Outcome{}, errors.New(payload.Problem)
+	}
+	p, err := e.plan(ctx, claim.Job)
+	if err != nil {
+		return store.Outcome{}, err
+	}
+	record, err := e.visitor.Visit(ctx, visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: extract.Options{Schema: p.schema}})
+	return store.Outcome{Record: record}, err
+}
+
+func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
+	if p, ok := e.plans.Get(job); ok {
+		return p, nil
+	}
+	spec, err := e.store.Spec(ctx, job)
+	if err != nil {
+		return nil, errLedgerAway
+	}
+	p := new(plan)
+	if err := json.Unmarshal(spec, &p.extractSpec); err != nil {
+		return nil, err
+	}
+	if p.schema, err = extract.ParseSchema(p.Schema); err != nil {
+		return nil, err
+	}
+	e.plans.Add(job, p)
+	return p, nil
+}

@@ -1,0 +1,115 @@
+// Package tasks moves the ledger's items through asynq and runs them.
+//
+// A task carries only a ticket: an item's id and a fencing token. So a task may
+// be lost, or delivered twice, and each item is still finished exactly once.
+package tasks
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/sluice/sluice/store"
+)
+
+const (
+	// taskType carries the version of the task's payload.
+	taskType = "sluice:item:v1"
+	// defaultLease is how long a silent claim or an unclaimed task holds its item.
+	defaultLease = 15 * time.Second
+)
+
+type taskPayload struct {
+	Item  int64 `json:"item"`
+	Token int64 `json:"token"`
+}
+
+// Options says where a queue lives.
+type Options struct {
+	Store    *store.Store
+	RedisURL string
+}
+
+// A Queue submits jobs and runs workers. It is safe for concurrent use.
+type Queue struct {
+	store  *store.Store
+	redis  *redis.Client
+	client *asynq.Client
+	name   string // two ledgers may share a Redis
+	lease  time.Duration
+}
+
+// Open connects to Redis.
+func Open(ctx context.Context, options Options) (*Queue, error) {
+	config, err := redis.ParseURL(options.RedisURL)
+	if err != nil {
+		// The library's message would repeat the URL with its password.
+		return nil, errors.New("the URL of Redis is not valid: write redis://:password@host:6379/0")
+	}
+	client := redis.NewClient(config)
+	if err := client.Ping(ctx).Err(); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot reach Redis at %s: %w", config.Addr, err), client.Close())
+	}
+	client.AddHook(brake{})
+	return &Queue{store: options.Store, redis: client, client: asynq.NewClientFromRedisClient(client), name: "sluice:" + options.Store.ID(), lease: defaultLease}, nil
+}
+
+// Close closes the connections to Redis. The store stays open.
+func (q *Queue) Close() error { return q.redis.Close() }
+
+// dispatch hands asynq the next due items. Any that Redis does not take are
+// dispatched again when their lease ends.
+func (q *Queue) dispatch(ctx context.Context) error {
+	tickets, err := q.store.Dispatch(ctx, q.lease)
+	if err != nil {
+		return err
+	}
+	for _, ticket := range tickets {
+		if err := q.enqueue(ctx, ticket, fmt.Sprintf("%d.%d", ticket.Item, ticket.Token)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *Queue) enqueue(ctx context.Context, ticket store.Ticket, id string) error {
+	payload, err := json.Marshal(taskPayload(ticket))
+	if err != nil {
+		return err
+	}
+	// The ledger does the retrying.
+	_, err = q.client.EnqueueContext(ctx, asynq.NewTask(taskType, payload), asynq.Queue(q.name), asynq.TaskID(id), asynq.MaxRetry(0))
+	if errors.Is(err, asynq.ErrTaskIDConflict) {
+		return nil
+	}
+	return err
+}
+
+// brake slows a caller whose command failed. asynq polls again at once after an
+// error, which would spin a core for as long as Redis is down.
+type brake struct{}
+
+func (brake) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (brake) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
+}
+
+func (brake) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		err := next(ctx, cmd)
+		// A script's first use always fails, and so do optional parts of the handshake.
+		if err != nil && cmd.Name() == "evalsha" && !errors.Is(err, redis.Nil) && !redis.HasErrorPrefix(err, "NOSCRIPT") {
+			select {
+			case <-ctx.Done():
+			case <-time.After(250 * time.Millisecond):
+			}
+		}
+		return err
+	}
+}

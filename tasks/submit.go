@@ -1,0 +1,85 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"iter"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/store"
+)
+
+// An Input is one row of a job.
+type Input struct {
+	// URL is the page as the user named it.
+	URL string
+	// Address is its absolute URL and the key of its record, if URL is not that.
+	Address string
+	// Content is a saved copy. Unless it is nil, nothing is fetched.
+	Content []byte
+	// Columns is a JSON object that stays with the record, or nil.
+	Columns json.RawMessage
+	// Problem says why the row cannot be run. It then ends as failed, for that reason.
+	Problem string
+}
+
+// An ExtractJob turns pages into records.
+type ExtractJob struct {
+	Schema     *extract.Schema
+	Collection string
+	Inputs     iter.Seq2[Input, error]
+
+	Rate         float64       // requests a second to one host, over all workers; 0 for no limit
+	Header       http.Header   // added to each request
+	Proxy        string        // an http, https or socks5 URL
+	Timeout      time.Duration // for one request; 30 s if zero
+	IgnoreRobots bool
+}
+
+// SubmitExtract stores a job and queues its first items. Once it has returned a
+// receipt the job cannot be lost, even if Redis took none of it.
+func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receipt, error) {
+	spec, err := json.Marshal(extractSpec{
+		Version: extractVersion,
+		Schema:  job.Schema.JSON(),
+		Policy:  fetch.Policy{Rate: job.Rate, Header: job.Header, Proxy: job.Proxy, Timeout: job.Timeout, IgnoreRobots: job.IgnoreRobots},
+	})
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	receipt, err := q.store.Submit(ctx, store.Submission{
+		Kind:        extractKind,
+		Spec:        spec,
+		Collections: []store.Collection{{Name: job.Collection, Schema: job.Schema.JSON()}},
+		Rate:        job.Rate,
+		Items: func(yield func(store.Item, error) bool) {
+			for input, err := range job.Inputs {
+				if !yield(input.item(extractPayload{Problem: input.Problem}), err) {
+					return
+				}
+			}
+		},
+	})
+	if err == nil {
+		_ = q.dispatch(ctx) // a head start; the workers dispatch too
+	}
+	return receipt, err
+}
+
+func (in Input) item(payload extractPayload) store.Item {
+	item := store.Item{Kind: extractKind, Key: cmp.Or(in.Address, in.URL), URL: in.URL, Input: in.Columns, Content: in.Content}
+	if in.Problem != "" {
+		// Its key must not stand for a sound row with the same URL.
+		item.Key += " (" + in.Problem + ")"
+	} else if address, err := url.Parse(item.Key); err == nil && in.Content == nil {
+		item.Host = fetch.Host(address)
+	}
+	payload.Version = extractVersion
+	item.Payload, _ = json.Marshal(payload) // plain fields always encode
+	return item
+}
