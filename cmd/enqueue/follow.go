@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/store"
+)
+
+const waitHelp = "follow the job, run a worker if none is alive, and print the records"
+
+// follow waits for a job, and then prints its records and its summary.
+func follow(cmd *cobra.Command, a *app.App, id int64, format output.Format, explain bool) error {
+	ctx := cmd.Context()
+	ledger, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	fields, err := jobFields(cmd, ledger, id)
+	if err != nil {
+		return err
+	}
+	bar := newProgress(cmd.ErrOrStderr(), func() []store.Reason {
+		reasons, _ := ledger.Reasons(ctx, id, listedReasons) // the bar does without
+		return reasons
+	})
+	job, err := a.Wait(ctx, id, bar.show)
+	bar.close()
+	if err != nil {
+		cmd.PrintErrf("Job %[1]d is safe. Resume it with 'enqueue status %[1]d --wait', or stop it with 'enqueue cancel %[1]d'.\n", id)
+		return err
+	}
+	outcome := cli.PrintRecords(output.NewRecords(cmd.OutOrStdout(), format, fields, explain), ledger.Results(ctx, id))
+	reasons, err := ledger.Reasons(ctx, id, listedReasons)
+	cmd.PrintErr(summary(job, reasons))
+	if job.State == store.StateCancelled {
+		outcome = cmp.Or(outcome, cli.ErrIncomplete)
+	}
+	return cmp.Or(err, outcome)
+}
+
+// jobFields lists the fields of a job's schemas.
+func jobFields(cmd *cobra.Command, ledger *store.Store, id int64) ([]string, error) {
+	if _, err := ledger.Spec(cmd.Context(), id); err != nil {
+		return nil, err
+	}
+	collections, err := ledger.Collections(cmd.Context(), id)
+	if err != nil {
+		return nil, err
+	}
+	var fields []string
+	for _, collection := range collections {
+		schema, err := extract.ParseSchema(collection.Schema)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, slices.DeleteFunc(schema.Fields(), func(field string) bool { return slices.Contains(fields, field) })...)
+	}
+	return fields, nil
+}
+
+// summary gives a job's counts by status and by reason.
+func summary(job store.Job, reasons []store.Reason) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Job %d is %s, in collection %s: %s.\n", job.ID, job.State, job.Collection, counts(job))
+	for _, reason := range reasons {
+		fmt.Fprintf(&text, "%7d %s: %s\n", reason.Count, reason.Status, output.Printable(reason.Reason))
+	}
+	if len(reasons) == listedReasons {
+		fmt.Fprintf(&text, "For every reason: sluice sql 'SELECT url, status, reason FROM items WHERE job = %d'\n", job.ID)
+	}
+	if job.State == store.StateDone && job.Counts[string(extract.StatusFailed)] > 0 {
+		fmt.Fprintf(&text, "Run the failed items again with 'enqueue retry %d'.\n", job.ID)
+	}
+	return text.String()
+}
+
+func counts(job store.Job) string {
+	var parts []string
+	mostFirst := func(a, b string) int { return cmp.Or(cmp.Compare(job.Counts[b], job.Counts[a]), cmp.Compare(a, b)) }
+	for _, status := range slices.SortedFunc(maps.Keys(job.Counts), mostFirst) {
+		if job.Counts[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", job.Counts[status], status))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/store"
+)
+
+const (
+	listedJobs    = 20
+	listedReasons = 10
+)
+
+func statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status [JOB]",
+		Short:   "Show a job's progress, or the latest jobs",
+		Example: "  enqueue status\n  enqueue status 12\n  enqueue status 12 --wait > records.jsonl",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	format := cli.FormatFlag(cmd)
+	wait := cmd.Flags().Bool("wait", false, waitHelp)
+	explain := cmd.Flags().Bool("explain", false, "with --wait, show the evidence for each value")
+	ofJob := onJob(func(cmd *cobra.Command, a *app.App, ledger *store.Store, id int64) error {
+		if *wait {
+			return follow(cmd, a, id, *format, *explain)
+		}
+		return printJob(cmd, ledger, id, *format)
+	})
+	ofAll := cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
+		ledger, err := a.Store(cmd.Context())
+		if err != nil {
+			return err
+		}
+		jobs, err := ledger.Jobs(cmd.Context(), listedJobs)
+		if err != nil {
+			return err
+		}
+		if len(jobs) == 0 {
+			cmd.PrintErrln("There are no jobs yet. Submit one with 'enqueue extract'.")
+		}
+		if at := slices.IndexFunc(jobs, func(job store.Job) bool { return job.State == store.StateRunning }); at >= 0 {
+			warnIfNoWorker(cmd, ledger, jobs[at].ID)
+		}
+		return output.All(cmd.OutOrStdout(), *format, jobs)
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) > 0:
+			return ofJob(cmd, args)
+		case *wait:
+			return cli.Usagef("--wait needs a job")
+		}
+		return ofAll(cmd, args)
+	}
+	return cmd
+}
+
+func retryCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "retry JOB",
+		Short:   "Run a job's failed items again",
+		Long:    "Run a job's failed items again. Items of any other status stay as they are.",
+		Example: "  enqueue retry 12 --wait",
+		Args:    cobra.ExactArgs(1),
+	}
+	format := cli.FormatFlag(cmd)
+	wait := cmd.Flags().Bool("wait", false, waitHelp)
+	cmd.RunE = onJob(func(cmd *cobra.Command, a *app.App, ledger *store.Store, id int64) error {
+		retried, err := ledger.Retry(cmd.Context(), id)
+		if err != nil {
+			return err
+		}
+		if *wait {
+			return follow(cmd, a, id, *format, false)
+		}
+		if retried > 0 {
+			warnIfNoWorker(cmd, ledger, id)
+		}
+		return output.One(cmd.OutOrStdout(), cmp.Or(*format, output.JSONL), map[string]int64{"job": id, "retried": retried})
+	})
+	return cmd
+}
+
+func cancelCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "cancel JOB",
+		Short:   "Stop a job, and keep what it has finished",
+		Example: "  enqueue cancel 12",
+		Args:    cobra.ExactArgs(1),
+	}
+	format := cli.FormatFlag(cmd)
+	cmd.RunE = onJob(func(cmd *cobra.Command, _ *app.App, ledger *store.Store, id int64) error {
+		if err := ledger.Cancel(cmd.Context(), id); err != nil {
+			return err
+		}
+		return printJob(cmd, ledger, id, *format)
+	})
+	return cmd
+}
+
+// onJob adapts a function that acts on the job that the first argument names.
+func onJob(run func(*cobra.Command, *app.App, *store.Store, int64) error) func(*cobra.Command, []string) error {
+	return cli.Run(func(cmd *cobra.Command, args []string, a *app.App) error {
+		id, err := strconv.ParseInt(args[0], 10, 64)
+		if err != nil {
+			return cli.Usagef("%q is not a job's number: 'enqueue status' lists the jobs", args[0])
+		}
+		ledger, err := a.Store(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return run(cmd, a, ledger, id)
+	})
+}
+
+func printJob(cmd *cobra.Command, ledger *store.Store, id int64, format output.Format) error {
+	job, err := ledger.Job(cmd.Context(), id)
+	if err != nil {
+		return err
+	}
+	reasons, err := ledger.Reasons(cmd.Context(), id, listedReasons)
+	if err != nil {
+		return err
+	}
+	if job.State == store.StateRunning {
+		warnIfNoWorker(cmd, ledger, id)
+	}
+	if format.For(cmd.OutOrStdout()) == output.Table {
+		_, err := io.WriteString(cmd.OutOrStdout(), summary(job, reasons))
+		return err
+	}
+	return output.One(cmd.OutOrStdout(), format, struct {
+		store.Job
+		Reasons []store.Reason `json:"reasons"`
+	}{job, reasons})
+}
+
+func warnIfNoWorker(cmd *cobra.Command, ledger *store.Store, id int64) {
+	if alive, err := ledger.Workers(cmd.Context()); err == nil && alive == 0 {
+		cmd.PrintErrf("Warning: no worker is alive. Start 'worker', or run 'enqueue status %d --wait'.\n", id)
+	}
+}

@@ -1,0 +1,20 @@
+// Command enqueue submits and manages queued work.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/cli"
+)
+
+func main() {
+	root := cli.Group(&cobra.Command{
+		Use:     "enqueue",
+		Short:   "Submit and manage queued work",
+		Example: "  enqueue extract --schema product --from urls.txt --wait\n  enqueue status",
+	}, extractCommand(), statusCommand(), retryCommand(), cancelCommand())
+	cli.SettingFlags(root)
+	os.Exit(cli.Main(root))
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/output"
+)
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "doctor", Short: "Check the settings, the servers and the workers", Args: cobra.NoArgs}
+	format := cli.FormatFlag(cmd)
+	cmd.RunE = cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
+		findings := a.Doctor(cmd.Context())
+		if err := output.All(cmd.OutOrStdout(), *format, findings); err != nil {
+			return err
+		}
+		for _, finding := range findings {
+			if finding.Status == app.Broken {
+				return fmt.Errorf("%s: %s", finding.Check, finding.Detail)
+			}
+		}
+		return nil
+	})
+	return cmd
+}

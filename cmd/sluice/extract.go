@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/output"
+)
+
+func extractCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "extract [URL|FILE ...] --schema NAME|FILE|JSON",
+		Short: "Extract pages now, without the queue or the database",
+		Example: `  sluice extract --schema product https://shop.example/kettle --explain
+  sluice extract --schema recipe.json --from urls.txt > recipes.jsonl
+  cat page.html | sluice extract --schema article --stdin --base-url https://news.example/story`,
+	}
+	flags := cli.NewExtractFlags(cmd)
+	cmd.RunE = cli.Run(func(cmd *cobra.Command, args []string, a *app.App) error {
+		asked, err := flags.Check(cmd, args, a)
+		if err != nil {
+			return err
+		}
+		out := output.NewRecords(cmd.OutOrStdout(), *flags.Format, asked.Schema.Fields(), flags.Explain)
+		return cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, asked.Policy, extract.Options{Schema: asked.Schema}))
+	})
+	return cmd
+}

@@ -1,0 +1,22 @@
+// Command sluice does whatever answers at once: extraction without the queue,
+// queries, and the care of the local stack.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/cli"
+)
+
+func main() {
+	root := cli.Group(&cobra.Command{
+		Use:   "sluice",
+		Short: "Turn web pages into rows that match a JSON Schema, and query them",
+		Example: `  sluice extract --schema product https://shop.example/kettle
+  sluice sql "SELECT data->>'name', data->'price' FROM records"`,
+	}, extractCommand(), sqlCommand(), localCommand(), doctorCommand())
+	cli.SettingFlags(root)
+	os.Exit(cli.Main(root))
+}

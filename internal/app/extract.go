@@ -1,0 +1,112 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"net/url"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/input"
+	"github.com/sluice/sluice/internal/visit"
+)
+
+const (
+	// readAhead is how far the work may run ahead of a slow input, whose record
+	// must come out first.
+	readAhead = 1024
+	// Visits at once, in all and to one host. Saved pages count as one host.
+	maxVisits     = 48
+	maxHostVisits = 8
+)
+
+// Extract visits rows in this process, without the queue or the database, and
+// yields a record for each in their order.
+func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], policy fetch.Policy, options extract.Options) iter.Seq2[extract.Record, error] {
+	type result struct {
+		record extract.Record
+		err    error
+	}
+	return func(yield func(extract.Record, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		b := batch{visitor: visit.New(a.Fetcher()), policy: policy, options: options, slots: make(chan struct{}, maxVisits), hosts: map[string]chan struct{}{}}
+		inOrder := make(chan chan result, readAhead)
+		go func() {
+			defer close(inOrder)
+			for row, err := range rows {
+				done := make(chan result, 1)
+				select {
+				case inOrder <- done:
+				case <-ctx.Done():
+					return
+				}
+				if err != nil {
+					done <- result{err: err}
+					return
+				}
+				host := b.host(row)
+				go func() { done <- result{record: b.visit(ctx, row, host)} }()
+			}
+		}()
+		for {
+			var next result
+			select {
+			case done, more := <-inOrder:
+				if !more && ctx.Err() == nil {
+					return
+				} else if more {
+					next = <-done
+				}
+			case <-ctx.Done(): // the rows may be waiting on standard input
+			}
+			if err := cmp.Or(ctx.Err(), next.err); !yield(next.record, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+type batch struct {
+	visitor *visit.Visitor
+	policy  fetch.Policy
+	options extract.Options
+	slots   chan struct{}
+	hosts   map[string]chan struct{}
+}
+
+// host returns the slots of a row's host. It is not safe for concurrent use.
+func (b *batch) host(row input.Row) chan struct{} {
+	name := ""
+	if address, err := url.Parse(row.Address); err == nil && row.File == "" {
+		name = fetch.Host(address)
+	}
+	if b.hosts[name] == nil {
+		b.hosts[name] = make(chan struct{}, maxHostVisits)
+	}
+	return b.hosts[name]
+}
+
+func (b *batch) visit(ctx context.Context, row input.Row, host chan struct{}) extract.Record {
+	host <- struct{}{}
+	defer func() { <-host }()
+	record, err := fetch.Persist(ctx, func() (extract.Record, error) {
+		b.slots <- struct{}{}
+		defer func() { <-b.slots }()
+		if row.Problem != "" {
+			return extract.Record{}, errors.New(row.Problem)
+		}
+		content, err := row.Content()
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return extract.Record{}, err
+		}
+		return b.visitor.Visit(ctx, visit.Target{Address: row.Address, Content: content, Policy: b.policy, Options: b.options})
+	})
+	if err != nil {
+		record = visit.Failure(err)
+	}
+	record.URL, record.Input = row.URL, row.Columns
+	return record
+}

@@ -1,0 +1,58 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/sluice/sluice/store"
+)
+
+const (
+	pollInterval = 100 * time.Millisecond
+	// outagePatience is how long a wait outlasts a database that does not answer.
+	outagePatience = 2 * time.Minute
+)
+
+// Wait follows a job to its end, calling progress as it goes. Whenever no worker
+// is alive it runs one itself, until it returns.
+func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (store.Job, error) {
+	queue, ledger, err := a.Queue(ctx)
+	if err != nil {
+		return store.Job{}, err
+	}
+	working, stop := context.WithCancel(ctx)
+	var stopped chan error // nil until this process runs a worker
+	defer func() {
+		if stop(); stopped != nil {
+			<-stopped
+		}
+	}()
+	for answered := time.Now(); ; {
+		began := time.Now()
+		job, err := ledger.Job(ctx, id)
+		switch {
+		case err == nil:
+			if progress(job); job.State != store.StateRunning {
+				return job, nil
+			}
+			answered = began
+		case time.Since(answered) > outagePatience:
+			return job, fmt.Errorf("the database has not answered for %s: %w", outagePatience, err)
+		}
+		if stopped == nil {
+			if alive, err := ledger.Workers(ctx); err == nil && alive == 0 {
+				stopped = make(chan error, 1)
+				go func(done chan<- error) { done <- queue.Work(working, a.WorkerOptions()) }(stopped)
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return job, ctx.Err()
+		case <-stopped: // it could not start; the next round tries again
+			stopped = nil
+			time.Sleep(time.Second)
+		case <-time.After(max(pollInterval, 10*time.Since(began))): // counting a large job is not free
+		}
+	}
+}

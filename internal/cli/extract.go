@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"math"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/input"
+	"github.com/sluice/sluice/internal/output"
+)
+
+// Bounds on --rate.
+const (
+	minRate = 0.001
+	maxRate = 100_000
+)
+
+// ExtractFlags are the flags that "sluice extract" and "enqueue extract" share.
+type ExtractFlags struct {
+	Format  *output.Format
+	Explain bool
+
+	schema    string
+	lists     []string
+	urlColumn string
+	sitemaps  []string
+	stdin     bool
+	baseURL   string
+	headers   []string
+	policy    fetch.Policy
+}
+
+// NewExtractFlags adds the flags to a command.
+func NewExtractFlags(cmd *cobra.Command) *ExtractFlags {
+	f := &ExtractFlags{Format: FormatFlag(cmd)}
+	flags := cmd.Flags()
+	flags.StringVar(&f.schema, "schema", "", "what to extract: "+strings.Join(extract.BuiltinSchemas(), ", ")+", a JSON Schema's file, or its `JSON`")
+	flags.StringArrayVar(&f.lists, "from", nil, "a `list` of inputs: text, CSV, xlsx or JSON Lines; - for standard input")
+	flags.StringVar(&f.urlColumn, "url-column", "", "the `name` of the list's URL column (default: url)")
+	flags.StringArrayVar(&f.sitemaps, "sitemap", nil, "take every page of the sitemap at this `URL`")
+	flags.BoolVar(&f.stdin, "stdin", false, "read one page's HTML from standard input")
+	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of the page on standard input")
+	flags.BoolVar(&f.Explain, "explain", false, "show the evidence for each value")
+	flags.Float64Var(&f.policy.Rate, "rate", 2, "requests a second to one host; 0 for no limit")
+	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send this `'Name: value'` with each request")
+	flags.StringVar(&f.policy.Proxy, "proxy", "", "fetch through the proxy at this `URL` (default: $SLUICE_PROXY, or $HTTPS_PROXY and $HTTP_PROXY)")
+	flags.DurationVar(&f.policy.Timeout, "timeout", fetch.DefaultTimeout, "time limit of one request")
+	flags.BoolVar(&f.policy.IgnoreRobots, "ignore-robots", false, "do not read robots.txt; for sites that are yours")
+	flags.Bool("no-llm", false, "never call a language model")
+	flags.Bool("no-learn", false, "neither use nor keep what was learned about a site")
+	return f
+}
+
+// An Extraction is what the flags ask for, checked.
+type Extraction struct {
+	Schema     *extract.Schema
+	Collection string // the default for the schema
+	Policy     fetch.Policy
+	// Rows can be read once. Each row with a problem is reported as it passes.
+	Rows iter.Seq2[input.Row, error]
+}
+
+// Check reads the schema and opens the inputs. Its errors are of usage.
+func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Extraction, error) {
+	var e Extraction
+	var err error
+	if f.schema == "" {
+		return e, Usagef("say what to extract with --schema: %s, or a JSON Schema", strings.Join(extract.BuiltinSchemas(), ", "))
+	}
+	if e.Schema, e.Collection, err = input.Schema(f.schema); err != nil {
+		return e, Usage(err)
+	}
+	if e.Policy, err = f.checkPolicy(a); err != nil {
+		return e, Usage(err)
+	}
+	sources, err := f.sources(cmd, args, a, e.Policy)
+	e.Rows = func(yield func(input.Row, error) bool) {
+		for _, source := range sources {
+			for row, err := range source {
+				if row.Problem != "" {
+					cmd.PrintErrf("%s: %s\n", cmd.Root().Name(), output.Printable(row.Problem))
+				}
+				if !yield(row, err) {
+					return
+				}
+			}
+		}
+	}
+	return e, Usage(err)
+}
+
+func (f *ExtractFlags) checkPolicy(a *app.App) (fetch.Policy, error) {
+	policy := f.policy
+	if policy.Rate != 0 && (policy.Rate < minRate || policy.Rate > maxRate || math.IsNaN(policy.Rate)) {
+		return policy, fmt.Errorf("--rate must be 0, or from %v to %v", minRate, maxRate)
+	}
+	if policy.Timeout <= 0 || policy.Timeout > 10*time.Minute {
+		return policy, errors.New("--timeout must be above 0 and at most 10m")
+	}
+	if policy.Proxy = cmp.Or(policy.Proxy, a.Settings.Proxy); policy.Proxy != "" {
+		if _, err := fetch.ParseProxy(policy.Proxy); err != nil {
+			return policy, err
+		}
+	}
+	policy.Header = http.Header{}
+	for i, header := range f.headers {
+		name, value, ok := strings.Cut(header, ":")
+		if name = strings.TrimSpace(name); !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return policy, fmt.Errorf("--header number %d must be 'Name: value' on one line", i+1) // its text may be a secret
+		}
+		policy.Header.Add(name, strings.TrimSpace(value))
+	}
+	return policy, nil
+}
+
+func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App, policy fetch.Policy) ([]iter.Seq2[input.Row, error], error) {
+	switch {
+	case len(args)+len(f.lists)+len(f.sitemaps) == 0 && !f.stdin:
+		return nil, errors.New("name the pages: URLs, files, --from LIST, --sitemap URL or --stdin")
+	case f.stdin && slices.Contains(f.lists, "-"):
+		return nil, errors.New("--stdin and --from - cannot both read standard input")
+	case f.baseURL != "" && !f.stdin:
+		return nil, errors.New("--base-url goes with --stdin")
+	}
+	var named []input.Row
+	for _, arg := range args {
+		named = append(named, input.Argument(arg, ""))
+	}
+	if f.stdin {
+		row, err := input.Stdin(cmd.InOrStdin(), f.baseURL)
+		if err != nil {
+			return nil, err
+		}
+		named = append(named, row)
+	}
+	sources := []iter.Seq2[input.Row, error]{func(yield func(input.Row, error) bool) {
+		for _, row := range named {
+			if !yield(row, nil) {
+				return
+			}
+		}
+	}}
+	for _, path := range f.lists {
+		rows, err := f.openList(cmd, path, a)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, rows)
+	}
+	for _, address := range f.sitemaps {
+		sources = append(sources, a.Sitemap(cmd.Context(), address, policy))
+	}
+	return sources, nil
+}
+
+func (f *ExtractFlags) openList(cmd *cobra.Command, path string, a *app.App) (iter.Seq2[input.Row, error], error) {
+	if path == "-" {
+		return input.List{Name: "standard input", URLColumn: f.urlColumn}.Read(cmd.InOrStdin())
+	}
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no list %q", path)
+	} else if err != nil {
+		return nil, err
+	}
+	a.Defer(func() { _ = file.Close() })
+	return input.List{Name: path, Folder: filepath.Dir(path), URLColumn: f.urlColumn}.Read(file)
+}
+
+// PrintRecords writes records, and returns ErrIncomplete if any is not ok.
+func PrintRecords(out *output.Records, records iter.Seq2[extract.Record, error]) error {
+	var outcome error
+	for record, err := range records {
+		if err == nil {
+			err = out.Write(record)
+		}
+		if err != nil {
+			return errors.Join(err, out.Close())
+		}
+		if record.Status != extract.StatusOK {
+			outcome = ErrIncomplete
+		}
+	}
+	return cmp.Or(out.Close(), outcome)
+}

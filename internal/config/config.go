@@ -1,0 +1,60 @@
+// Package config reads Sluice's settings. Nothing else looks at SLUICE_ variables.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Settings are what the operator of a machine decides.
+type Settings struct {
+	DatabaseURL  string // empty for the local stack's
+	RedisURL     string // empty for the local stack's
+	SQLURL       string // the login for users' SQL; empty to have one created
+	Home         string // data
+	Cache        string // programs
+	Proxy        string
+	AllowPrivate bool
+}
+
+// Load reads the settings from the environment.
+func Load() (Settings, error) {
+	home, cache := defaultFolders()
+	s := Settings{
+		DatabaseURL: os.Getenv("SLUICE_DATABASE_URL"),
+		RedisURL:    os.Getenv("SLUICE_REDIS_URL"),
+		SQLURL:      os.Getenv("SLUICE_SQL_URL"),
+		Home:        cmp.Or(os.Getenv("SLUICE_HOME"), home),
+		Cache:       cmp.Or(os.Getenv("SLUICE_CACHE"), cache),
+		Proxy:       os.Getenv("SLUICE_PROXY"),
+	}
+	switch allow := os.Getenv("SLUICE_ALLOW_PRIVATE"); strings.ToLower(allow) {
+	case "1", "true", "yes":
+		s.AllowPrivate = true
+	case "", "0", "false", "no":
+	default:
+		return s, fmt.Errorf("SLUICE_ALLOW_PRIVATE is %q: set it to 1 or 0", allow)
+	}
+	return s, nil
+}
+
+// defaultFolders returns empty names for a user without a home folder. Root's
+// lie outside its own, which Postgres's user cannot enter.
+func defaultFolders() (home, cache string) {
+	if os.Geteuid() == 0 {
+		return "/var/lib/sluice", "/var/cache/sluice"
+	}
+	if folder, err := os.UserCacheDir(); err == nil {
+		cache = filepath.Join(folder, "sluice")
+	}
+	if user, err := os.UserHomeDir(); err == nil && runtime.GOOS == "darwin" {
+		home = filepath.Join(user, "Library", "Application Support", "sluice")
+	} else if err == nil {
+		home = filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share")), "sluice")
+	}
+	return home, cache
+}

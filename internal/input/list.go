@@ -1,0 +1,78 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A List is a file of inputs: text with a URL on each line, or CSV, xlsx, JSON
+// Lines or a JSON array with a URL column. Its form is told from its content.
+type List struct {
+	Name      string // for messages
+	Folder    string // that its paths are relative to
+	URLColumn string // empty for the usual names
+}
+
+// Read checks the start of a list and returns its rows. A row that cannot be run
+// comes with a Problem. An error among the rows ends them.
+func (l List) Read(r io.Reader) (iter.Seq2[Row, error], error) {
+	raw := bufio.NewReader(r)
+	if magic, _ := raw.Peek(2); string(magic) == "PK" { // a shorter list is no workbook
+		if magic, _ = raw.Peek(4); string(magic) == "PK\x03\x04" {
+			return l.readWorkbook(raw)
+		}
+	} else if bytes.Equal(magic, []byte{0xd0, 0xcf}) {
+		return nil, fmt.Errorf("%s is an old or encrypted Excel file: save it as xlsx or CSV", l.Name)
+	}
+	text := bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+	in := &lines{reader: text}
+	first, ok := in.peekContent()
+	switch {
+	case in.err != nil:
+		return nil, fmt.Errorf("read %s: %w", l.Name, in.err)
+	case !ok:
+		return nil, fmt.Errorf("%s is empty", l.Name)
+	case first == '[':
+		return l.readJSONArray(text), nil
+	case first == '{':
+		return l.readJSONLines(in)
+	}
+	return l.readText(in)
+}
+
+// at marks a row's problem with its place in the list.
+func (l List) at(unit string, number int, row Row) Row {
+	if row.Problem != "" {
+		row.Problem = fmt.Sprintf("%s %s %d: %s", l.Name, unit, number, row.Problem)
+	}
+	return row
+}
+
+// row makes the row of a record's URL and file.
+func (l List) row(address, file string) Row {
+	address, file = strings.TrimSpace(address), strings.TrimSpace(file)
+	if address == "" && file != "" {
+		return Row{URL: file}.withFile(file, l.Folder)
+	}
+	row := urlRow(address)
+	if file != "" && row.Problem == "" {
+		return row.withFile(file, l.Folder)
+	}
+	return row
+}
+
+func (l List) noURLColumn(found []string) error {
+	const most = 12
+	wanted := `no "url" column: name yours with --url-column`
+	if l.URLColumn != "" {
+		wanted = fmt.Sprintf("no column %q", l.URLColumn)
+	}
+	return fmt.Errorf("%s has %s (it begins with %q)", l.Name, wanted, clip(strings.Join(found[:min(len(found), most)], ", ")))
+}

@@ -1,0 +1,62 @@
+package input
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sluice/sluice/extract"
+)
+
+// Schema reads a built-in schema's name, JSON, or a file's path. It also returns
+// the name of the collection that the schema's records go to by default.
+func Schema(argument string) (schema *extract.Schema, collection string, err error) {
+	if name := strings.ToLower(argument); slices.Contains(extract.BuiltinSchemas(), name) {
+		schema, err = extract.BuiltinSchema(name)
+		return schema, name, err
+	}
+	if strings.HasPrefix(strings.TrimSpace(argument), "{") {
+		if schema, err = extract.ParseSchema([]byte(argument)); err != nil {
+			return nil, "", err
+		}
+		return schema, collectionName(schema.Title(), schema), nil
+	}
+	file, err := os.Open(argument)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("there is no schema file %q; the built-in schemas are %s", argument, strings.Join(extract.BuiltinSchemas(), ", "))
+	} else if err != nil {
+		return nil, "", err
+	}
+	defer file.Close()
+	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), extract.MaxSchemaBytes+1))
+	if err != nil {
+		return nil, "", err
+	}
+	if schema, err = extract.ParseSchema(source); err != nil {
+		return nil, "", fmt.Errorf("%s: %w", argument, err)
+	}
+	name, _, _ := strings.Cut(filepath.Base(argument), ".")
+	return schema, collectionName(name, schema), nil
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
+
+func collectionName(text string, schema *extract.Schema) string {
+	const most = 40
+	name := []rune(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), "_"), "_-"))
+	if len(name) == 0 {
+		sum := sha256.Sum256(schema.JSON())
+		return fmt.Sprintf("schema_%x", sum[:4])
+	}
+	return string(name[:min(len(name), most)])
+}

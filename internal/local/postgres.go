@@ -1,0 +1,93 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+type postgres struct{ Stack }
+
+func (p postgres) data() string { return filepath.Join(p.folder(Postgres), "data") }
+
+func (postgres) url(e endpoint) string {
+	return fmt.Sprintf("postgres://postgres:%s@%s/postgres?sslmode=disable", e.Password, e.address())
+}
+
+func (p postgres) ping(ctx context.Context, e endpoint) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	conn, err := pgconn.Connect(ctx, p.url(e))
+	if err != nil {
+		return err
+	}
+	return conn.Close(ctx)
+}
+
+func (p postgres) running(ctx context.Context, _ endpoint) bool {
+	return p.run(ctx, "pg_ctl", "status", "-D", p.data()) == nil
+}
+
+func (p postgres) start(ctx context.Context, e endpoint) error {
+	owner, err := findOwner(p.folder(Postgres))
+	if err != nil {
+		return err
+	}
+	if err := owner.prepare(p.folder(Postgres), p.programs()); err != nil {
+		return err
+	}
+	if _, err := os.Stat(p.data()); err != nil {
+		if err := p.create(ctx, owner, e); err != nil {
+			return err
+		}
+	}
+	options := fmt.Sprintf("-p %d -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c max_connections=300 -c jit=off", e.Port)
+	return p.run(ctx, "pg_ctl", "start", "--wait", "--timeout", fmt.Sprint(startTimeout.Seconds()), "-D", p.data(), "-l", p.Log(Postgres), "-o", options)
+}
+
+// create makes the cluster beside its place and then moves it there, so that a
+// half-made one is never taken for whole.
+func (p postgres) create(ctx context.Context, owner owner, e endpoint) error {
+	draft, password := p.data()+".new", filepath.Join(p.folder(Postgres), "password")
+	if err := os.RemoveAll(draft); err != nil {
+		return err
+	}
+	if err := os.WriteFile(password, []byte(e.Password), 0o600); err != nil {
+		return err
+	}
+	defer os.Remove(password)
+	if err := owner.give(password); err != nil {
+		return err
+	}
+	// The built-in provider has C.UTF-8 on every platform. LC_CTYPE comes from the
+	// system all the same, and pg_trgm needs one that knows letters beyond ASCII.
+	err := p.run(ctx, "initdb", "-D", draft, "-U", "postgres", "--pwfile", password, "--auth", "scram-sha-256",
+		"-E", "UTF8", "--locale-provider", "builtin", "--builtin-locale", "C.UTF-8", "--locale", "C", "--lc-ctype", systemUTF8())
+	if err != nil {
+		return err
+	}
+	return os.Rename(draft, p.data())
+}
+
+func (p postgres) stop(ctx context.Context, _ endpoint) error {
+	return p.run(ctx, "pg_ctl", "stop", "--wait", "--mode", "fast", "-D", p.data())
+}
+
+func (p postgres) run(ctx context.Context, program string, args ...string) error {
+	owner, err := findOwner(p.folder(Postgres))
+	if err != nil {
+		return err
+	}
+	return run(owner.as(p.command(ctx, program, args...)))
+}
+
+func (o owner) as(cmd *exec.Cmd) *exec.Cmd {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: o.credential}
+	return cmd
+}

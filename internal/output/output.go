@@ -1,0 +1,215 @@
+// Package output writes results as a table, JSON, JSON Lines or CSV. Text from
+// pages stays text: it cannot steer a terminal or become a spreadsheet's formula.
+package output
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/term"
+)
+
+// A Format is a way of writing results. It is a flag's value.
+type Format string
+
+// The formats. Auto is a table on a terminal, and JSON Lines elsewhere.
+const (
+	Auto  Format = ""
+	Table Format = "table"
+	JSON  Format = "json"
+	JSONL Format = "jsonl"
+	CSV   Format = "csv"
+)
+
+func (f *Format) String() string { return string(*f) }
+
+// Type names the flag's value in help.
+func (*Format) Type() string { return "table|json|jsonl|csv" }
+
+// Set reads the flag's value.
+func (f *Format) Set(name string) error {
+	switch format := Format(strings.ToLower(name)); format {
+	case Table, JSON, JSONL, CSV:
+		*f = format
+		return nil
+	default:
+		return fmt.Errorf("choose one of %s", f.Type())
+	}
+}
+
+// For settles Auto.
+func (f Format) For(w io.Writer) Format {
+	if f != Auto {
+		return f
+	}
+	if IsTerminal(w) {
+		return Table
+	}
+	return JSONL
+}
+
+// IsTerminal reports whether a person is reading w.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// A Writer writes rows under the same columns. Every format but a table streams.
+type Writer struct {
+	out     io.Writer
+	format  Format
+	columns []string
+	written int
+	table   [][]string
+}
+
+// NewWriter returns a writer, which must be closed.
+func NewWriter(out io.Writer, format Format, columns []string) *Writer {
+	return &Writer{out: out, format: format.For(out), columns: columns}
+}
+
+// Row writes a row whose cells are JSON. A nil cell is empty.
+func (w *Writer) Row(cells []json.RawMessage) error {
+	if w.format == JSON || w.format == JSONL {
+		object := []byte{'{'}
+		for i, cell := range cells {
+			if cell != nil {
+				object = append(append(append(append(object, Marshal(w.columns[i])...), ':'), cell...), ',')
+			}
+		}
+		return w.object(append(bytes.TrimSuffix(object, []byte(",")), '}'))
+	}
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = w.text(cell)
+	}
+	if w.format == Table {
+		w.table = append(w.table, texts)
+		return nil
+	}
+	if err := w.csvHeader(); err != nil {
+		return err
+	}
+	return csv.NewWriter(w.out).WriteAll([][]string{texts})
+}
+
+func (w *Writer) csvHeader() error {
+	if w.written++; w.written > 1 {
+		return nil
+	}
+	header := make([]string, len(w.columns))
+	for i, column := range w.columns {
+		header[i] = w.text(Marshal(column))
+	}
+	return csv.NewWriter(w.out).WriteAll([][]string{header})
+}
+
+func (w *Writer) object(object json.RawMessage) error {
+	var line bytes.Buffer
+	if w.written++; w.format == JSON && w.written == 1 {
+		line.WriteString("[\n")
+	} else if w.format == JSON {
+		line.WriteString(",\n")
+	}
+	if err := json.Compact(&line, object); err != nil {
+		return err
+	}
+	if w.format == JSONL {
+		line.WriteByte('\n')
+	}
+	_, err := w.out.Write(line.Bytes())
+	return err
+}
+
+// text gives a cell as a person reads it.
+func (w *Writer) text(cell json.RawMessage) string {
+	var text string // stays empty for null
+	if len(cell) == 0 || json.Unmarshal(cell, &text) != nil {
+		return Printable(string(cell))
+	}
+	if w.format == Table {
+		return Printable(text)
+	}
+	if start := strings.TrimLeft(text, " \t\r\n"); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		text = "'" + text
+	}
+	return Lines(text)
+}
+
+// Close ends the output.
+func (w *Writer) Close() error {
+	var err error
+	switch {
+	case w.format == Table:
+		err = writeTable(w.out, w.columns, w.table)
+	case w.format == CSV:
+		err = w.csvHeader()
+	case w.format == JSON && w.written == 0:
+		_, err = io.WriteString(w.out, "[]\n")
+	case w.format == JSON:
+		_, err = io.WriteString(w.out, "\n]\n")
+	}
+	return err
+}
+
+// Printable puts a text on one line, without the characters that a terminal obeys.
+func Printable(text string) string { return strings.ReplaceAll(Lines(text), "\n", " ") }
+
+// Lines is Printable for a text that keeps its line breaks.
+func Lines(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Marshal encodes a value that cannot fail to encode, leaving "<" and "&" as they are.
+func Marshal(v any) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		panic(fmt.Sprintf("output: %T does not encode: %v", v, err))
+	}
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// One writes a single value: an object in both JSON formats, and else a row of
+// its members.
+func One(out io.Writer, format Format, v any) error {
+	if format = format.For(out); format == JSON {
+		format = JSONL
+	}
+	return All(out, format, []any{v})
+}
+
+// All writes values that encode as objects with the same members.
+func All[T any](out io.Writer, format Format, values []T) error {
+	w := NewWriter(out, format, nil)
+	for _, v := range values {
+		var cells []json.RawMessage
+		w.columns, cells = members(Marshal(v))
+		if err := w.Row(cells); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+// members splits a JSON object, in order.
+func members(object json.RawMessage) (names []string, values []json.RawMessage) {
+	gjson.ParseBytes(object).ForEach(func(name, value gjson.Result) bool {
+		names, values = append(names, name.Str), append(values, json.RawMessage(value.Raw))
+		return true
+	})
+	return names, values
+}
