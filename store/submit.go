@@ -1,9 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"iter"
 
 	"github.com/jackc/pgx/v5"
@@ -37,9 +37,6 @@ type Receipt struct {
 	Total   int64 `json:"total"`   // items
 	Repeats int64 `json:"repeats"` // rows whose key an earlier row had
 }
-
-// ErrNoItems is returned for a submission with nothing in it.
-var ErrNoItems = errors.New("there is nothing to do: the input is empty")
 
 // bulk is the number of new items from which the planner must be told of them.
 const bulk = 5000
@@ -89,13 +86,7 @@ func stage(ctx context.Context, tx pgx.Tx, items iter.Seq2[Item, error]) (int64,
 		position++
 		return []any{position, item.Collection, item.Kind, storable(item.Key), storable(item.URL), storable(item.Host), item.Payload, item.Input, item.Content}, nil
 	}))
-	switch {
-	case unreadable != nil:
-		return 0, unreadable
-	case err == nil && rows == 0:
-		return 0, ErrNoItems
-	}
-	return rows, err
+	return rows, cmp.Or(unreadable, err)
 }
 
 func insertJob(ctx context.Context, tx pgx.Tx, job Submission) (id int64, err error) {

@@ -42,7 +42,7 @@ func extractCommand() *cobra.Command {
 			Rate: asked.Policy.Rate, Header: asked.Policy.Header, Proxy: asked.Policy.Proxy, Timeout: asked.Policy.Timeout, IgnoreRobots: asked.Policy.IgnoreRobots,
 		}
 		receipt, err := queue.SubmitExtract(cmd.Context(), job)
-		if errors.Is(err, store.ErrCollection) || errors.Is(err, store.ErrNoItems) {
+		if errors.Is(err, store.ErrCollection) {
 			return cli.Usage(err)
 		} else if err != nil {
 			return fmt.Errorf("nothing was submitted: %w", err)

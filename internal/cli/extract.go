@@ -90,8 +90,10 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 	}
 	sources, err := f.sources(cmd, args, a, e.Policy)
 	e.Rows = func(yield func(input.Row, error) bool) {
+		empty := true
 		for _, source := range sources {
 			for row, err := range source {
+				empty = false
 				if row.Problem != "" {
 					cmd.PrintErrf("%s: %s\n", cmd.Root().Name(), output.Printable(row.Problem))
 				}
@@ -99,6 +101,9 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 					return
 				}
 			}
+		}
+		if empty {
+			yield(input.Row{}, Usagef("there is nothing to do: the input names no page"))
 		}
 	}
 	return e, Usage(err)

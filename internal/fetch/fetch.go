@@ -119,7 +119,7 @@ func (c *Client) step(ctx context.Context, r Request, address *url.URL, jar http
 	if response.StatusCode/100 != 2 {
 		return nil, nil, c.judge(ctx, response, Host(address))
 	}
-	if encoding := response.Header.Get("Content-Encoding"); strings.Contains(" br deflate compress ", " "+encoding+" ") {
+	if encoding := response.Header.Get("Content-Encoding"); encoding == "br" || encoding == "deflate" {
 		return nil, nil, refuse(extract.StatusFailed, "the site answered in the encoding %q, which was not asked for", encoding)
 	}
 	var body bytes.Buffer

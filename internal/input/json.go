@@ -97,7 +97,9 @@ func members(text []byte) (names []string, values []any, err error) {
 			return nil, nil, err
 		}
 		var value any
-		if err := decoder.Decode(&value); err != nil {
+		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
 			return nil, nil, err
 		}
 		name, _ := key.(string)

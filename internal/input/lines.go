@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -21,7 +22,8 @@ type line struct {
 // blank reports whether the line is empty, a comment, a code fence or a rule.
 func (l line) blank() bool {
 	text := strings.TrimSpace(l.text)
-	return l.problem == "" && (isEmpty(text) || text == "#" || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "#http") || strings.HasPrefix(text, "```"))
+	opens := func(mark string) bool { return strings.HasPrefix(text+" ", mark) }
+	return l.problem == "" && (isEmpty(text) || slices.ContainsFunc([]string{"# ", "#http", "// ", "```"}, opens))
 }
 
 func isEmpty(text string) bool { return strings.Trim(text, " \t,;|-=_\"\u00a0\x1a") == "" }

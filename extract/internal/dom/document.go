@@ -34,7 +34,6 @@ type Document struct {
 	shown int    // the length of the visible part of text
 	base  *url.URL
 	meta  map[string][]string
-	hints map[string]Hint // by class attribute
 }
 
 // Parse decodes and parses a page. contentType may be empty.
@@ -55,7 +54,7 @@ func Parse(body []byte, contentType string, address *url.URL) (*Document, error)
 	if err != nil {
 		return nil, fmt.Errorf("parse the page: %w", err)
 	}
-	d := &Document{URL: address, Scripts: scripts, base: address, meta: map[string][]string{}, hints: map[string]Hint{}}
+	d := &Document{URL: address, Scripts: scripts, base: address, meta: map[string][]string{}}
 	for root := range tree.ChildNodes() {
 		if root.Type == html.ElementNode {
 			d.nodes = make([]Node, 0, count(root))

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -194,7 +195,7 @@ func hiddenByClass(class string) bool {
 			// A short prefix is a namespace, as in "is-hidden". A longer one is a
 			// condition, as in "overflow-hidden" or "visually-hidden".
 			prefix := strings.TrimSuffix(name, "-hidden")
-			hidden = hidden || len(prefix) <= 3 && !strings.Contains(" xs sm md lg xl ", " "+prefix+" ")
+			hidden = hidden || len(prefix) <= 3 && !slices.Contains([]string{"xs", "sm", "md", "lg", "xl"}, prefix)
 		}
 	}
 	return hidden

@@ -23,7 +23,6 @@ type Node struct {
 
 	source *html.Node
 	doc    *Document
-	hints  Hint
 }
 
 // IsText reports whether n is a run of text.
@@ -84,7 +83,10 @@ func (n *Node) Size() int { return n.End - n.Index }
 // All yields n and its descendants in document order.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for i := n.Index; i < n.End && yield(&n.doc.nodes[i]); i++ {
+		for i := n.Index; i < n.End; i++ {
+			if !yield(&n.doc.nodes[i]) {
+				return
+			}
 		}
 	}
 }
@@ -92,7 +94,10 @@ func (n *Node) All() iter.Seq[*Node] {
 // Children yields n's elements and runs of text.
 func (n *Node) Children() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for i := n.Index + 1; i < n.End && yield(&n.doc.nodes[i]); i = n.doc.nodes[i].End {
+		for i := n.Index + 1; i < n.End; i = n.doc.nodes[i].End {
+			if !yield(&n.doc.nodes[i]) {
+				return
+			}
 		}
 	}
 }
@@ -100,7 +105,10 @@ func (n *Node) Children() iter.Seq[*Node] {
 // Up yields n and then its ancestors.
 func (n *Node) Up() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for at := n; at != nil && yield(at); at = at.Parent {
+		for at := n; at != nil; at = at.Parent {
+			if !yield(at) {
+				return
+			}
 		}
 	}
 }

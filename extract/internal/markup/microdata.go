@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -97,7 +98,7 @@ func elementValue(n *dom.Node, name string) item {
 	case atom.Link:
 		attributes = append(attributes, "href")
 	case atom.A:
-		if n.Len() == 0 || strings.Contains("url image availability itemcondition sameas", name) {
+		if n.Len() == 0 || slices.Contains([]string{"url", "image", "availability", "itemcondition", "sameas"}, name) {
 			attributes = append(attributes, "href")
 		}
 	case atom.Data, atom.Meter, atom.Input, atom.Meta:

@@ -37,7 +37,8 @@ func (p *Page) FromState(root *schema.Field) resolve.Set {
 		r := jsonReader{syntax: "script state"}
 		fl := filler{page: p, confidence: stateConfidence}
 		fl.object(root, narrow(asSchemaOrg(r.object(gjson.ParseBytes(object), nil, "", maxJSONDepth-4)), p.doc.URL))
-		if len(fl.set) > max(len(best), 1) {
+		// An object with nothing but the page's name, such as a breadcrumb, is no witness.
+		if len(fl.set) > len(best) && (len(fl.set) > 1 || fl.set[0].Field.Concept != vocab.Name) {
 			best = fl.set
 		}
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/sluice/sluice/extract/internal/vocab"
@@ -24,7 +25,7 @@ func NewLocale(tag string, base *url.URL) Locale {
 	l := Locale{Language: language, Region: strings.ToUpper(region), Base: base}
 	host := base.Hostname()
 	switch domain := strings.ToUpper(host[strings.LastIndexByte(host, '.')+1:]); {
-	case len(domain) == 2 && !strings.Contains("CO IO AI ME TV CC FM", domain), strings.HasSuffix(host, ".com.co"):
+	case len(domain) == 2 && !slices.Contains(vanityDomains, domain), strings.HasSuffix(host, ".com.co"):
 		l.Country = domain
 	case l.Region != "" && l.Region != "US":
 		l.Country = l.Region
@@ -33,6 +34,9 @@ func NewLocale(tag string, base *url.URL) Locale {
 	}
 	return l
 }
+
+// vanityDomains belong to a country and are used everywhere.
+var vanityDomains = []string{"CO", "IO", "AI", "ME", "TV", "CC", "FM"}
 
 // soleCountry holds the languages of one country whose currency sign is shared.
 var soleCountry = map[string]string{"ja": "JP", "sv": "SE", "da": "DK", "nb": "NO", "no": "NO", "is": "IS"}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -47,7 +48,7 @@ func StripHTML(text string) string {
 			out.WriteString(token.Data)
 		case token.DataAtom == 0 && kind != html.CommentToken:
 			out.WriteString(raw)
-		case strings.Contains(" p br li div tr h1 h2 h3 h4 ", " "+token.Data+" "):
+		case slices.Contains([]string{"p", "br", "li", "div", "tr", "h1", "h2", "h3", "h4"}, token.Data):
 			out.WriteByte('\n')
 		}
 	}

@@ -1,4 +1,0 @@
-package dom
-
-// Hint is a placeholder.
-type Hint uint32

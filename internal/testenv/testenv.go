@@ -1,0 +1,128 @@
+// Package testenv gives each test a PostgreSQL database and a Redis of its own.
+// The servers are real, come from the local stack's programs, and live in
+// temporary folders, so the user's stack is never touched.
+package testenv
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+
+	"github.com/sluice/sluice/internal/config"
+	"github.com/sluice/sluice/internal/local"
+)
+
+// shared is the one PostgreSQL server of a package's tests.
+var shared struct {
+	once  sync.Once
+	stack local.Stack
+	url   string
+	err   error
+}
+
+// Main runs a package's tests, and then stops what Database started.
+func Main(m *testing.M) int {
+	redis.SetLogger(&logging.VoidLogger{})
+	status := m.Run()
+	if shared.stack.Home == "" {
+		return status
+	}
+	if err := remove(shared.stack); err != nil {
+		fmt.Fprintln(os.Stderr, "testenv:", err)
+		return 1
+	}
+	return status
+}
+
+func newStack() (local.Stack, error) {
+	settings, err := config.Load()
+	if err != nil {
+		return local.Stack{}, err
+	}
+	// Not the test's own folder, whose parent Postgres's user cannot enter.
+	home, err := os.MkdirTemp("", "sluice-test-")
+	return local.Stack{Home: home, Cache: settings.Cache}, err
+}
+
+func remove(stack local.Stack) error {
+	var err error
+	for _, server := range local.Servers {
+		err = errors.Join(err, stack.Down(context.Background(), server))
+	}
+	return errors.Join(err, os.RemoveAll(stack.Home))
+}
+
+// Stack returns a stack that is not yet started, and removes it after the test.
+func Stack(t testing.TB) local.Stack {
+	t.Helper()
+	stack, err := newStack()
+	Must(t, err)
+	t.Cleanup(func() { Must(t, remove(stack)) })
+	return stack
+}
+
+// Database returns the URL of an empty database. The package must use Main.
+func Database(t testing.TB) string {
+	t.Helper()
+	shared.once.Do(func() {
+		if shared.stack, shared.err = newStack(); shared.err == nil {
+			shared.url, shared.err = shared.stack.Up(context.Background(), local.Postgres)
+		}
+	})
+	Must(t, shared.err)
+	name := "test_" + strings.ToLower(rand.Text())
+	conn, err := pgx.Connect(t.Context(), shared.url)
+	Must(t, err)
+	defer conn.Close(t.Context())
+	_, err = conn.Exec(t.Context(), "CREATE DATABASE "+name)
+	Must(t, err)
+	return strings.Replace(shared.url, "/postgres?", "/"+name+"?", 1)
+}
+
+// Redis returns the URL of a new Redis server.
+func Redis(t testing.TB) string {
+	t.Helper()
+	url, err := Stack(t).Up(t.Context(), local.Redis)
+	Must(t, err)
+	return url
+}
+
+// Value returns the one value that a query of the private tables gives.
+func Value[T any](t testing.TB, databaseURL, query string) T {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), databaseURL+"&search_path=sluice_private")
+	Must(t, err)
+	defer conn.Close(t.Context())
+	var value T
+	Must(t, conn.QueryRow(t.Context(), query).Scan(&value))
+	return value
+}
+
+// Must ends a test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Await polls for what another process brings about. Its limit only ends a test
+// that hangs, and measures nothing.
+func Await(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
