@@ -1,0 +1,57 @@
+# docker compose up --detach --scale worker=3
+# docs/operations.md says how to submit work to it.
+name: sluice
+
+services:
+  postgres:
+    image: pgvector/pgvector:pg18
+    command: ["postgres", "-c", "max_connections=300", "-c", "jit=off"]
+    environment:
+      POSTGRES_USER: sluice
+      POSTGRES_PASSWORD: ${SLUICE_POSTGRES_PASSWORD:-sluice}
+    ports:
+      - "127.0.0.1:${SLUICE_POSTGRES_PORT:-5432}:5432"
+    volumes:
+      - postgres:/var/lib/postgresql
+    shm_size: 256mb
+    healthcheck:
+      # Over TCP, since the image's first start has a server on the socket alone.
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "sluice"]
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  redis:
+    image: redis:8
+    command: ["redis-server", "--appendonly", "yes", "--maxmemory-policy", "noeviction", "--requirepass", "${SLUICE_REDIS_PASSWORD:-sluice}"]
+    environment:
+      REDISCLI_AUTH: ${SLUICE_REDIS_PASSWORD:-sluice}
+    ports:
+      - "127.0.0.1:${SLUICE_REDIS_PORT:-6379}:6379"
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  worker:
+    build: .
+    environment:
+      SLUICE_DATABASE_URL: postgres://sluice:${SLUICE_POSTGRES_PASSWORD:-sluice}@postgres:5432/sluice?sslmode=disable
+      SLUICE_REDIS_URL: redis://:${SLUICE_REDIS_PASSWORD:-sluice}@redis:6379/0
+    depends_on:
+      postgres:
+        condition: service_healthy
+      redis:
+        condition: service_healthy
+    healthcheck:
+      test: ["CMD", "sluice", "doctor"]
+      interval: 30s
+    stop_grace_period: 20s
+    restart: unless-stopped
+
+volumes:
+  postgres:
+  redis:
