@@ -8,13 +8,8 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 
 	"github.com/sluice/sluice/extract/internal/dom"
-	"github.com/sluice/sluice/extract/internal/markup"
-	"github.com/sluice/sluice/extract/internal/resolve"
-	"github.com/sluice/sluice/extract/internal/schema"
-	"github.com/sluice/sluice/extract/internal/value"
 )
 
 // MaxPageBytes is the size of the largest page that Extract reads.
@@ -33,6 +28,7 @@ type Page struct {
 // Options says what to extract.
 type Options struct {
 	Schema *Schema // required
+	Links  bool    // fill Record.Links
 }
 
 // Extract reads one page. It always returns a record: a page that cannot be read
@@ -55,7 +51,7 @@ func Extract(ctx context.Context, page Page, options Options) (record Record) {
 	if status, reason := obstacle(doc); status != "" {
 		return Record{Status: status, Reason: reason}
 	}
-	return read(doc, options.Schema.root)
+	return read(doc, options)
 }
 
 func failed(err error) Record { return Record{Status: StatusFailed, Reason: err.Error()} }
@@ -69,23 +65,4 @@ func parse(page Page) (*dom.Document, error) {
 		return nil, err
 	}
 	return dom.Parse(page.Body, page.ContentType, address)
-}
-
-func read(doc *dom.Document, root *schema.Field) Record {
-	locale := value.NewLocale(doc.Lang, doc.Base())
-	declared := markup.Read(doc)
-	var candidates resolve.Set
-	if root.Type == schema.Array {
-		candidates = declared.List(root)
-	} else {
-		candidates = declared.Object(root)
-		if slices.ContainsFunc(root.Leaves(), func(f *schema.Field) bool { return len(resolve.Rank(f, candidates, locale)) == 0 }) {
-			candidates = append(candidates, declared.FromState(root)...)
-		}
-	}
-	found := resolve.Resolve(root, candidates, locale)
-	if found.Value == nil {
-		return Record{Status: StatusEmpty, Reason: "the page has none of the schema's fields"}
-	}
-	return report(root, found)
 }

@@ -38,6 +38,11 @@ type Record struct {
 	Data json.RawMessage `json:"data"`
 	// Partial is what was found, if Status is StatusPartial.
 	Partial json.RawMessage `json:"partial,omitempty"`
+	// NextPage is the address of a listing's following page, if it links to one.
+	NextPage string `json:"next_page,omitempty"`
+	// Links are the addresses of the own pages of a listing's elements, if
+	// Options.Links asked for them.
+	Links []string `json:"-"`
 	// Input is an object with the other columns of the user's row.
 	Input json.RawMessage `json:"input,omitempty"`
 	// Evidence has an entry for each value, under a path such as "price",

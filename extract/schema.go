@@ -50,6 +50,9 @@ func (s *Schema) JSON() json.RawMessage { return slices.Clone(s.source) }
 // Title returns the schema's "title", or "".
 func (s *Schema) Title() string { return s.root.Title }
 
+// IsListing reports whether the schema asks for a page's run of records.
+func (s *Schema) IsListing() bool { return len(s.root.Listings()) > 0 }
+
 // Fields lists the properties of the schema's object, or of its array's
 // elements, in the order in which they are written.
 func (s *Schema) Fields() []string {

@@ -24,17 +24,22 @@ type extractSpec struct {
 	Version int             `json:"v"`
 	Schema  json.RawMessage `json:"schema"`
 	Policy  fetch.Policy    `json:"fetch"`
+	Pages   int             `json:"pages,omitempty"`
+	Details json.RawMessage `json:"details,omitempty"` // a schema
 }
 
 type extractPayload struct {
-	Version int    `json:"v"`
-	Problem string `json:"problem,omitempty"`
+	Version   int    `json:"v"`
+	Problem   string `json:"problem,omitempty"`
+	Turns     int    `json:"turns,omitempty"`     // the "next" links followed to get here
+	Detail    bool   `json:"detail,omitempty"`    // it is the own page of a listing's element
+	Elsewhere bool   `json:"elsewhere,omitempty"` // it is on a site that the user did not name
 }
 
 // A plan is a spec made ready to run.
 type plan struct {
 	extractSpec
-	schema *extract.Schema
+	schema, details *extract.Schema
 }
 
 // An extractor runs the items of extraction jobs.
@@ -62,8 +67,15 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	record, err := e.visitor.Visit(ctx, visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: extract.Options{Schema: p.schema}})
-	return store.Outcome{Record: record}, err
+	target := visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: extract.Options{Schema: p.schema, Links: p.details != nil}}
+	if payload.Detail {
+		target.Options.Schema, target.Options.Links = p.details, false
+	}
+	if payload.Elsewhere {
+		target.Policy = p.Policy.Elsewhere()
+	}
+	record, err := e.visitor.Visit(ctx, target)
+	return store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record)}, err
 }
 
 func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
@@ -80,6 +92,11 @@ func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
 	}
 	if p.schema, err = extract.ParseSchema(p.Schema); err != nil {
 		return nil, err
+	}
+	if p.Details != nil {
+		if p.details, err = extract.ParseSchema(p.Details); err != nil {
+			return nil, err
+		}
 	}
 	e.plans.Add(job, p)
 	return p, nil

@@ -34,6 +34,12 @@ type ExtractJob struct {
 	Collection string
 	Inputs     iter.Seq2[Input, error]
 
+	// Pages is how many pages of each listing to read, by following its "next" link.
+	Pages int
+	// Details, if set, is the schema for the own page of each element of a listing.
+	Details           *extract.Schema
+	DetailsCollection string
+
 	Rate         float64       // requests a second to one host, over all workers; 0 for no limit
 	Header       http.Header   // added to each request
 	Proxy        string        // an http, https or socks5 URL
@@ -44,18 +50,25 @@ type ExtractJob struct {
 // SubmitExtract stores a job and queues its first items. Once it has returned a
 // receipt the job cannot be lost, even if Redis took none of it.
 func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receipt, error) {
-	spec, err := json.Marshal(extractSpec{
+	spec := extractSpec{
 		Version: extractVersion,
 		Schema:  job.Schema.JSON(),
 		Policy:  fetch.Policy{Rate: job.Rate, Header: job.Header, Proxy: job.Proxy, Timeout: job.Timeout, IgnoreRobots: job.IgnoreRobots},
-	})
+		Pages:   job.Pages,
+	}
+	collections := []store.Collection{{Name: job.Collection, Schema: spec.Schema}}
+	if job.Details != nil {
+		spec.Details = job.Details.JSON()
+		collections = append(collections, store.Collection{Name: job.DetailsCollection, Schema: spec.Details})
+	}
+	encoded, err := json.Marshal(spec)
 	if err != nil {
 		return store.Receipt{}, err
 	}
 	receipt, err := q.store.Submit(ctx, store.Submission{
 		Kind:        extractKind,
-		Spec:        spec,
-		Collections: []store.Collection{{Name: job.Collection, Schema: job.Schema.JSON()}},
+		Spec:        encoded,
+		Collections: collections,
 		Rate:        job.Rate,
 		Items: func(yield func(store.Item, error) bool) {
 			for input, err := range job.Inputs {

@@ -23,23 +23,28 @@ func extractCommand() *cobra.Command {
 		Short: "Queue pages for extraction into PostgreSQL",
 		Example: `  enqueue extract --schema product --from products.csv --wait
   enqueue extract --schema product --sitemap https://shop.example/sitemap.xml --collection shop
+  enqueue extract --schema products https://shop.example/kettles --pages 20 --details product
   enqueue extract --schema recipe.json saved/*.html --wait --format csv`,
 	}
 	flags := cli.NewExtractFlags(cmd)
 	collection := cmd.Flags().String("collection", "", "the `name` to store the records under (default: the schema's)")
+	crawl := newCrawlFlags(cmd)
 	wait := cmd.Flags().Bool("wait", false, waitHelp)
 	cmd.RunE = cli.Run(func(cmd *cobra.Command, args []string, a *app.App) error {
 		asked, err := flags.Check(cmd, args, a)
 		if err != nil {
 			return err
 		}
-		queue, ledger, err := a.Queue(cmd.Context())
-		if err != nil {
-			return err
-		}
 		job := tasks.ExtractJob{
 			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: inputs(asked.Rows),
 			Rate: asked.Policy.Rate, Header: asked.Policy.Header, Proxy: asked.Policy.Proxy, Timeout: asked.Policy.Timeout, IgnoreRobots: asked.Policy.IgnoreRobots,
+		}
+		if err := crawl.apply(&job, *collection != ""); err != nil {
+			return cli.Usage(err)
+		}
+		queue, ledger, err := a.Queue(cmd.Context())
+		if err != nil {
+			return err
 		}
 		receipt, err := queue.SubmitExtract(cmd.Context(), job)
 		if errors.Is(err, store.ErrCollection) {
@@ -54,7 +59,8 @@ func extractCommand() *cobra.Command {
 		return output.One(cmd.OutOrStdout(), cmp.Or(*flags.Format, output.JSONL), struct {
 			store.Receipt
 			Collection string `json:"collection"`
-		}{receipt, job.Collection})
+			Details    string `json:"details_collection,omitempty"`
+		}{receipt, job.Collection, job.DetailsCollection})
 	})
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"mime"
 	"net/url"
 	"strings"
@@ -164,4 +165,15 @@ func (d *Document) H1() *Node {
 		}
 	}
 	return nil
+}
+
+// Between yields the nodes whose Index is at least from and below to.
+func (d *Document) Between(from, to int) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for i := from; i < to; i++ {
+			if !yield(&d.nodes[i]) {
+				return
+			}
+		}
+	}
 }

@@ -81,15 +81,7 @@ func (n *Node) Contains(other *Node) bool { return n.Index <= other.Index && oth
 func (n *Node) Size() int { return n.End - n.Index }
 
 // All yields n and its descendants in document order.
-func (n *Node) All() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for i := n.Index; i < n.End; i++ {
-			if !yield(&n.doc.nodes[i]) {
-				return
-			}
-		}
-	}
-}
+func (n *Node) All() iter.Seq[*Node] { return n.doc.Between(n.Index, n.End) }
 
 // Children yields n's elements and runs of text.
 func (n *Node) Children() iter.Seq[*Node] {
@@ -207,4 +199,13 @@ func (n *Node) placeAmongLike() int {
 		}
 	}
 	return place
+}
+
+// At returns n's ancestor at a depth, or n if it lies no deeper.
+func (n *Node) At(depth int) *Node {
+	at := n
+	for at.Depth > depth {
+		at = at.Parent
+	}
+	return at
 }

@@ -8,7 +8,7 @@ type Script struct {
 	Body []byte
 }
 
-// slim returns the page without comments and without the bodies of scripts,
+// slim returns the page without comments, indentation and the bodies of scripts,
 // styles and SVG, which make up most of a real page and hold no visible text.
 func slim(page []byte) (markup []byte, scripts []Script) {
 	markup = make([]byte, 0, len(page)/2)
@@ -24,6 +24,9 @@ func slim(page []byte) (markup []byte, scripts []Script) {
 			return append(markup, page[kept:]...), scripts
 		}
 		open := at + next
+		if next > 1 && len(bytes.TrimLeft(page[at:open], " \n\t\r")) == 0 {
+			cut(at+1, open)
+		}
 		rest := page[open+1:]
 		if bytes.HasPrefix(rest, []byte("!--")) {
 			cut(open, commentEnd(page, open))

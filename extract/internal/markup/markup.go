@@ -76,3 +76,13 @@ func (p *Page) fill(f *schema.Field, e *entity, confidence float64) resolve.Set 
 	}
 	return fl.set
 }
+
+// Kind reports whether the page is named for a product, and whether it declares
+// itself a collection or lists several products.
+func (p *Page) Kind() (product, list bool) {
+	same, sure := p.subject(schema.Product)
+	members := p.members()
+	collection := slices.ContainsFunc(p.entities, func(e *entity) bool { return e.is("collectionpage", "searchresultspage", "offercatalog") })
+	product = sure && same[0].isProduct() && same[0].name() != ""
+	return product && !collection, collection || !product && len(members) > 2 && (members[0].isProduct() || members[0].is("listitem"))
+}

@@ -236,3 +236,11 @@ func (f *Field) Subject() Subject {
 	}
 	return Other
 }
+
+// Listings returns the arrays that stand for a page's run of records: f itself, or
+// an array of objects in it that means nothing more particular.
+func (f *Field) Listings() []*Field {
+	return slices.DeleteFunc(f.Leaves(), func(leaf *Field) bool {
+		return leaf.Item == nil || leaf != f && (!leaf.IsTable() || leaf.Concept != nil && leaf.Concept != vocab.Name)
+	})
+}

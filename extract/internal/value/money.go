@@ -29,7 +29,7 @@ func Amounts(text string) iter.Seq[Amount] {
 			a := Amount{From: n.From, To: n.To, Numeral: n}
 			if sign, length := signBefore(text[taken:n.From]); sign != "" {
 				a.Sign, a.From = sign, n.From-length
-			} else if sign, length := signAfter(text[n.To:]); sign != "" && !leadsNumber(text[n.To:], length) {
+			} else if sign, length := SignAfter(text[n.To:]); sign != "" && !leadsNumber(text[n.To:], length) {
 				a.Sign, a.To = sign, n.To+length
 			}
 			taken = a.To
@@ -65,7 +65,7 @@ func Money(text string) (Amount, bool) {
 	var bare []Amount
 	for a := range Amounts(text) {
 		if a.Sign != "" {
-			if len(bare) == 1 && opensRange(text[bare[0].To:a.From]) {
+			if len(bare) == 1 && OpensRange(text[bare[0].To:a.From]) {
 				bare[0].Sign = a.Sign
 				return bare[0], true
 			}
@@ -81,8 +81,8 @@ func Money(text string) (Amount, bool) {
 	return Amount{To: len(text), Number: "0"}, vocab.Free.Is(vocab.Fold(text))
 }
 
-// opensRange recognises the middle of "26 to 50 €".
-func opensRange(between string) bool {
+// OpensRange recognises the middle of "26 to 50 €".
+func OpensRange(between string) bool {
 	return slices.Contains([]string{"-", "–", "—", "~", "to", "bis", "à", "a"}, strings.TrimSpace(between))
 }
 
@@ -114,7 +114,8 @@ func signBefore(text string) (sign string, length int) {
 // trailing signs never come before their amount.
 var trailing = map[string]bool{"ft": true, "р": true, "р.": true, "元": true, "円": true, "원": true, "din": true, "đ": true, "lei": true}
 
-func signAfter(text string) (sign string, length int) {
+// SignAfter returns the currency sign that a text begins with, and where it ends.
+func SignAfter(text string) (sign string, length int) {
 	trimmed := text
 	for _, dash := range []string{",-", ".-", ",–", ".–"} {
 		if rest, ok := strings.CutPrefix(text, dash); ok {

@@ -97,7 +97,7 @@ func isGroupMark(r rune) bool {
 
 // endsAmount reports whether nothing but a currency follows on the line.
 func endsAmount(rest string) bool {
-	sign, _ := signAfter(rest)
+	sign, _ := SignAfter(rest)
 	return rest == "" || rest[0] == '\n' || sign != ""
 }
 

@@ -11,15 +11,17 @@ type Concept struct {
 	Paths []string
 	// Meta are the names of the <meta> tags that give it, the best first.
 	Meta []string
+	// Classes are how the classes of the elements that hold it end.
+	Classes []string
 }
 
 // Concepts lists every concept. Where two claim a name, the earlier has it.
 var Concepts []*Concept
 
-type entry struct{ labels, names, paths, meta string }
+type entry struct{ labels, names, paths, meta, classes string }
 
 func define(e entry) *Concept {
-	c := &Concept{Labels: NewPhrases(e.labels), Names: NewPhrases(e.names), Paths: split(e.paths), Meta: split(e.meta)}
+	c := &Concept{Labels: NewPhrases(e.labels), Names: NewPhrases(e.names), Paths: split(e.paths), Meta: split(e.meta), Classes: split(e.classes)}
 	Concepts = append(Concepts, c)
 	return c
 }
@@ -33,10 +35,11 @@ var (
 		meta:   `og:title|twitter:title|citation_title|dc.title`,
 	})
 	Description = define(entry{
-		labels: `description|product description|summary|synopsis|overview|beschreibung|descripción|descrizione|descrição|omschrijving|opis|popis|описание|商品説明|描述|설명`,
-		names:  `desc|snippet|excerpt|abstract|about|blurb|teaser`,
-		paths:  `description|abstract`,
-		meta:   `og:description|description|twitter:description`,
+		labels:  `description|product description|summary|synopsis|overview|beschreibung|descripción|descrizione|descrição|omschrijving|opis|popis|описание|商品説明|描述|설명`,
+		names:   `desc|snippet|excerpt|abstract|about|blurb|teaser`,
+		paths:   `description|abstract`,
+		meta:    `og:description|description|twitter:description`,
+		classes: `description|snippet|summary|excerpt`,
 	})
 	URL   = define(entry{names: `url|link|href|permalink|canonical|uri`, paths: `url|offers.url`, meta: `canonical|og:url`})
 	Image = define(entry{
@@ -92,10 +95,11 @@ var (
 	SKU = define(entry{
 		labels: `sku|item number|item no|item code|item id|product code|product number|product no|product id|article number|article no|art no|stock number|stock code|asin
 			artikelnummer|artikel nr|art nr|bestellnummer|bestell nr|produktnummer|varenummer|varenr|tuotenumero|productcode|référence|réf|code produit|code article|referencia|referência|código del producto|código do produto|código de producto|código|cód|codice articolo|codice prodotto|codice|cod produs
-			kod produktu|kód produktu|kód zboží|kód tovaru|kód|cikkszám|ürün kodu|stok kodu|артикул|код товара|код товару|код|κωδικός|商品番号|商品コード|品番|商品编号|商品編號|货号|상품코드|상품번호|รหัสสินค้า|mã sản phẩm|style number|catalog number|item`,
-		names: `id|code|reference|identifier`,
-		paths: `sku|offers.sku|productID`,
-		meta:  `product:retailer_item_id|product:sku|product:retailer_part_no`,
+			kod produktu|nr ref|numer referencyjny|nr katalogowy|numer katalogowy|kód produktu|kód zboží|kód tovaru|kód|cikkszám|ürün kodu|stok kodu|артикул|код товара|код товару|код|κωδικός|商品番号|商品コード|品番|商品编号|商品編號|货号|상품코드|상품번호|รหัสสินค้า|mã sản phẩm|style number|catalog number|item`,
+		names:   `id|code|reference|identifier`,
+		paths:   `sku|offers.sku|productID`,
+		meta:    `product:retailer_item_id|product:sku|product:retailer_part_no`,
+		classes: `sku`,
 	})
 	GTIN = define(entry{
 		labels: `gtin|ean|upc|gtin 13|ean 13|gtin 14|gtin 12|barcode|ean code|upc code|jan|janコード|código de barras|штрихкод`,
@@ -109,10 +113,11 @@ var (
 	})
 	Model = define(entry{labels: `model|model name|modell|modèle|modelo|modello|модель|型号`, paths: `model`})
 	Brand = define(entry{
-		labels: `brand|brand name|manufacturer|make|maker|made by|mfr|mfg|marke|hersteller|marque|fabricant|marca|fabricante|produttore|merk|marka|producent|značka|výrobce|бренд|производитель|ブランド|メーカー|品牌|브랜드|제조사`,
-		names:  `vendor`,
-		paths:  `brand|manufacturer`,
-		meta:   `product:brand|og:brand`,
+		labels:  `brand|brand name|manufacturer|make|maker|made by|mfr|mfg|marke|hersteller|marque|fabricant|marca|fabricante|produttore|merk|marka|producent|značka|výrobce|бренд|производитель|ブランド|メーカー|品牌|브랜드|제조사`,
+		names:   `vendor`,
+		paths:   `brand|manufacturer`,
+		meta:    `product:brand|og:brand`,
+		classes: `brand|manufacturer|vendor`,
 	})
 	Seller    = define(entry{labels: `seller|sold by|merchant|verkäufer|vendeur|vendedor|продавец`, names: `shop|store|retailer`, paths: `offers.seller`})
 	Color     = define(entry{labels: `color|colour|farbe|couleur|colore|cor|kleur|kolor|barva|цвет|カラー|颜色|색상`, paths: `color`, meta: `product:color`})
@@ -127,16 +132,18 @@ var (
 // What a written or filmed work has.
 var (
 	Author = define(entry{
-		labels: `author|authors|author s|written by|by|recipe by|posted by|autor|autorin|auteur|autore|автор|著者|作者|저자`,
-		names:  `byline|writer|creator|created by|chef|cook|contributor|poster|wrote`,
-		paths:  `author|creator`,
-		meta:   `author|article:author|citation_author|dc.creator`,
+		labels:  `author|authors|author s|written by|by|recipe by|posted by|autor|autorin|auteur|autore|автор|著者|作者|저자`,
+		names:   `byline|writer|creator|created by|chef|cook|contributor|poster|wrote`,
+		paths:   `author|creator`,
+		meta:    `author|article:author|citation_author|dc.creator`,
+		classes: `author|byline`,
 	})
 	Published = define(entry{
-		labels: `publication date|date published|published|published on|publish date|pub date|date posted|posted|posted on|posting date|release date|released|date|erscheinungsdatum|veröffentlicht|date de publication|date de parution|fecha de publicación|datum|fecha|дата публикации|発売日|公開日|出版日期`,
-		names:  `published at|posted at|created at|created`,
-		paths:  `datePublished|datePosted|releaseDate|uploadDate|dateCreated`,
-		meta:   `article:published_time|citation_publication_date|dc.date|date`,
+		labels:  `publication date|date published|published|published on|publish date|pub date|date posted|posted|posted on|posting date|release date|released|date|erscheinungsdatum|veröffentlicht|date de publication|date de parution|fecha de publicación|datum|fecha|дата публикации|発売日|公開日|出版日期`,
+		names:   `published at|posted at|created at|created`,
+		paths:   `datePublished|datePosted|releaseDate|uploadDate|dateCreated`,
+		meta:    `article:published_time|citation_publication_date|dc.date|date`,
+		classes: `published|pubdate|date`,
 	})
 	Modified = define(entry{
 		labels: `updated|last updated|modified|last modified|date modified`,
@@ -146,14 +153,15 @@ var (
 	})
 	Body      = define(entry{names: `body|text|content|article|article body|full text|story`, paths: `articleBody|text|reviewBody`})
 	Publisher = define(entry{
-		labels: `publisher|published by|imprint|verlag|éditeur|editorial|editora|editore|издательство|出版社`,
-		names:  `site name|publication|source`,
-		paths:  `publisher`,
+		labels:  `publisher|published by|imprint|verlag|éditeur|editorial|editora|editore|издательство|出版社`,
+		names:   `site name|publication|source`,
+		paths:   `publisher`,
+		classes: `publisher`,
 	})
 	ISBN      = define(entry{labels: `isbn|isbn 13|isbn 10|ean`, paths: `isbn|gtin13`, meta: `book:isbn|books:isbn`})
-	Director  = define(entry{labels: `director|directors|director s|directed by|regie|réalisateur|режиссер|監督|导演`, paths: `director`})
+	Director  = define(entry{labels: `director|directors|director s|directed by|regie|réalisateur|режиссер|監督|导演`, paths: `director`, classes: `director`})
 	Cast      = define(entry{labels: `cast|starring|actors`, names: `actor`, paths: `actor`})
-	Genre     = define(entry{labels: `genre|genres|genre s|género|genere|жанр|ジャンル`, paths: `genre`})
+	Genre     = define(entry{labels: `genre|genres|genre s|género|genere|жанр|ジャンル`, paths: `genre`, classes: `genre|genres`})
 	AgeRating = define(entry{labels: `mpaa rating|mpaa|content rating|age rating|rated|certificate|certification|fsk`, paths: `contentRating`})
 	Duration  = define(entry{labels: `duration|runtime|running time|run time|dauer|durée|duración`, paths: `duration|timeRequired`})
 )
@@ -171,42 +179,47 @@ var (
 		paths:  `recipeInstructions|step`,
 	})
 	TotalTime = define(entry{
-		labels: `total time|ready in|total|time|gesamtzeit|temps total|tiempo total|tempo total|tempo totale|totale tijd|調理時間`,
-		names:  `time needed|time required|time to make|overall time|how long|minutes|mins`,
-		paths:  `totalTime`,
+		labels:  `total time|ready in|total|time|gesamtzeit|temps total|tiempo total|tempo total|tempo totale|totale tijd|調理時間`,
+		names:   `time needed|time required|time to make|overall time|how long|minutes|mins`,
+		paths:   `totalTime`,
+		classes: `totaltime`,
 	})
-	PrepTime = define(entry{labels: `prep time|preparation time|prep|active time|arbeitszeit|temps de préparation`, paths: `prepTime`})
-	CookTime = define(entry{labels: `cook time|cooking time|bake time|kochzeit|temps de cuisson`, paths: `cookTime`})
-	Servings = define(entry{labels: `servings|serves|yield|yields|makes|portions|portionen|porciones|porzioni`, paths: `recipeYield|yield`})
-	Cuisine  = define(entry{labels: `cuisine|cuisines|cuisine type|type of food|küche|cocina|cucina|кухня`, paths: `recipeCuisine|servesCuisine`})
+	PrepTime = define(entry{labels: `prep time|preparation time|prep|active time|arbeitszeit|temps de préparation`, paths: `prepTime`, classes: `preptime`})
+	CookTime = define(entry{labels: `cook time|cooking time|bake time|kochzeit|temps de cuisson`, paths: `cookTime`, classes: `cooktime`})
+	Servings = define(entry{labels: `servings|serves|yield|yields|makes|portions|portionen|porciones|porzioni`, paths: `recipeYield|yield`, classes: `servings|yield`})
+	Cuisine  = define(entry{labels: `cuisine|cuisines|cuisine type|type of food|küche|cocina|cucina|кухня`, paths: `recipeCuisine|servesCuisine`, classes: `cuisine|cuisines`})
 )
 
 // What a place, a firm, a job, an event or a vehicle has.
 var (
 	Phone = define(entry{
-		labels: `phone|telephone|phone number|tel|call|telefon|téléphone|teléfono|telefono|telefone|телефон|電話|电话|전화`,
-		paths:  `telephone|contactPoint.telephone`,
+		labels:  `phone|telephone|phone number|tel|call|telefon|téléphone|teléfono|telefono|telefone|телефон|電話|电话|전화`,
+		paths:   `telephone|contactPoint.telephone`,
+		classes: `phone|tel|telephone`,
 	})
 	Email   = define(entry{labels: `email|e mail|email address|courriel|correo`, paths: `email|contactPoint.email`})
 	Website = define(entry{labels: `website|web site|homepage|home page|official website|web address|web|webseite|site web|sitio web|сайт`, paths: `url`})
 	Address = define(entry{
-		labels: `address|street address|mailing address|adresse|anschrift|dirección|indirizzo|endereço|adres|адрес|住所|地址|주소`,
-		paths:  `address|location.address`,
+		labels:  `address|street address|mailing address|adresse|anschrift|dirección|indirizzo|endereço|adres|адрес|住所|地址|주소`,
+		paths:   `address|location.address`,
+		classes: `address|adr`,
 	})
 	Street     = define(entry{labels: `street`, paths: `address.streetAddress|location.address.streetAddress`})
 	City       = define(entry{labels: `city|town|stadt|ville|ciudad`, names: `locality`, paths: `address.addressLocality|location.address.addressLocality|jobLocation.address.addressLocality`})
 	PostalCode = define(entry{labels: `postal code|postcode|zip|zip code|plz`, paths: `address.postalCode|location.address.postalCode`})
 	Country    = define(entry{labels: `country|land|pays|país`, paths: `address.addressCountry|location.address.addressCountry|countryOfOrigin`})
 	Location   = define(entry{
-		labels: `location|locations|job location|venue|based in|standort|ort|lieu|ubicación|località|勤務地|地点`,
-		names:  `place|where`,
-		paths:  `jobLocation|location`,
+		labels:  `location|locations|job location|venue|based in|standort|ort|lieu|ubicación|località|勤務地|地点`,
+		names:   `place|where`,
+		paths:   `jobLocation|location`,
+		classes: `location`,
 	})
 	Company = define(entry{
-		labels: `company|company name|employer|hiring organization|organization|organisation|unternehmen|firma|entreprise|empresa|azienda|компания|会社名|公司`,
-		paths:  `hiringOrganization|worksFor|organizer`,
+		labels:  `company|company name|employer|hiring organization|organization|organisation|unternehmen|firma|entreprise|empresa|azienda|компания|会社名|公司`,
+		paths:   `hiringOrganization|worksFor|organizer`,
+		classes: `company|employer`,
 	})
-	Salary      = define(entry{labels: `salary|pay|base pay|compensation|wage|gehalt|salaire|salario|зарплата|給与`, paths: `baseSalary`})
+	Salary      = define(entry{labels: `salary|pay|base pay|compensation|wage|gehalt|salaire|salario|зарплата|給与`, paths: `baseSalary`, classes: `salary`})
 	Team        = define(entry{labels: `team|current team|club|current club|verein|équipe|equipo`, paths: `memberOf|affiliation`})
 	Starts      = define(entry{labels: `start date|starts|start time|begins`, names: `start|starts at`, paths: `startDate`})
 	Ends        = define(entry{labels: `end date|ends|end time`, names: `end|ends at`, paths: `endDate`})
@@ -219,8 +232,13 @@ var (
 	// Filler adds nothing to what a field means: "product_name" is a name.
 	Filler = NewPhrases(`the|a|an|of|this|its|in|is|main|primary|full|page|product|item|recipe|dish|meal|article|post|book|movie|film|job|event|listing|player|restaurant|university|school|car|course
 		value|text|string|str|list|lines|all|raw|info|details|data|usd|eur|gbp|cents|minutes|mins|min|hours|seconds|iso|url|urls|link|links|src|name|names|needed|used`)
+	// Qualifiers and units leave a label's meaning as it is.
+	Qualifiers = NewPhrases(`s|no|number|num|count|total|current|listed|official|approx|net|overall|standard|type|kg|g|lb|lbs|oz|cm|mm|m|km|ft|inches|ml|l|w|v|mah|gb|percent|years|year`)
 	// Negated names are true when the thing is not available.
 	Negated = NewPhrases(`out of stock|sold out|soldout|unavailable|oos`)
 	// Groupings name an object that only gathers fields of the page's subject.
 	Groupings = NewPhrases(`product|item|details|data|info|result|page|meta|metadata|attributes|specs|specifications|offer|offers|pricing|article|recipe|basic|general|identifiers|media`)
 )
+
+// By opens a byline.
+var By = NewPhrases(`by|written by|posted by|recipe by|words by|created by|von|rezept von|par|recette de|por|di|door|av|af|przez|автор|文`)

@@ -1,0 +1,2 @@
+// Package bench holds the benchmarks. docs/accuracy.md says how to run them.
+package bench

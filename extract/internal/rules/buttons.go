@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// caption is what a control says, folded, or "" if n is no control.
+func (p *Page) caption(n *dom.Node) string {
+	switch {
+	case n.Hidden || n.Len() > maxWording:
+		return ""
+	case n.Tag == atom.Input:
+		if kind := strings.ToLower(n.Attr("type")); kind != "submit" && kind != "button" && kind != "image" {
+			return ""
+		}
+	case n.Tag == atom.Img && n.Parent.Tag != atom.A && n.Parent.Tag != atom.Button:
+	case n.Tag != atom.Button && n.Tag != atom.A && (n.Len() == 0 || len(n.Attrs()) == 0 || n.Attr("role") != "button" && !looksLikeButton(n.Attr("class"))):
+		return ""
+	}
+	if n.Len() > 0 {
+		return vocab.Fold(n.Lines())
+	}
+	text := cmp.Or(n.Attr("aria-label"), n.Attr("title"), n.Attr("value"), n.Attr("alt"))
+	if image := n.Find(atom.Img); text == "" && image != nil {
+		text = image.Attr("alt")
+	}
+	return vocab.Fold(dom.Clip(text, maxWording))
+}
+
+func looksLikeButton(class string) bool {
+	return strings.Contains(class, "btn") || strings.Contains(class, "utton") || strings.Contains(class, "cart") || strings.Contains(class, "buy")
+}
+
+// buys reports whether n is a control that buys, by its caption or, in any
+// language, by its name or its form's.
+func (p *Page) buys(n *dom.Node) bool {
+	caption := p.caption(n)
+	if start, end := vocab.Buy.Find(caption); start >= 0 {
+		// A lone "buy" also begins links such as "Buy gift cards".
+		slack := 25
+		if n.Tag != atom.Button && n.Tag != atom.Input && !strings.Contains(caption[start:end], " ") && !looksLikeButton(n.Attr("class")) {
+			slack = 6
+		}
+		return len(caption)-(end-start) <= slack
+	}
+	submits := n.Tag == atom.Button && n.Attr("type") != "button" || n.Tag == atom.Input && caption != ""
+	if n.Hidden || !submits && n.Tag != atom.Button && (n.Tag != atom.A || p.hints(n)&vocab.HintBuy == 0 || p.leadsAway(n)) {
+		return false
+	}
+	named := (p.hints(n)|p.nameHints(n.Attr("name")))&vocab.HintBuy != 0 || submits && caption != "" && addsToCart(n.Closest(atom.Form))
+	return named && !vocab.OutOfStock.In(caption) && !vocab.Notify.In(caption) && !vocab.Actions.In(caption)
+}
+
+func addsToCart(form *dom.Node) bool {
+	return form != nil && vocab.Hints(form.Attr("action"))&vocab.HintBuy != 0
+}
+
+// buyButtons returns the controls that buy the page's subject.
+func (p *Page) buyButtons() []*dom.Node {
+	const most = 6
+	if p.buttons == nil {
+		p.buttons = []*dom.Node{}
+		for n := range p.doc.Root.All() {
+			if p.buys(n) && p.isSubjects(n) {
+				if p.buttons = append(p.buttons, n); len(p.buttons) == most {
+					break
+				}
+			}
+		}
+	}
+	return p.buttons
+}
+
+// isSubjects reports whether n belongs to the page's subject, and not to the
+// site's frame or to another product.
+func (p *Page) isSubjects(n *dom.Node) bool {
+	return p.around(n, p.title)&(vocab.HintAside|vocab.HintChrome|vocab.HintPopup|vocab.HintReview|vocab.HintFilter) == 0 && !p.inCard(n)
+}
+
+func (p *Page) isDisabled(n *dom.Node) bool {
+	return n.Has("disabled") || n.Attr("aria-disabled") == "true" || p.hints(n)&vocab.HintDisabled != 0
+}

@@ -1,0 +1,92 @@
+package rules
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+const (
+	bylineConfidence = 0.6
+	// bylineReach is how far from the title, in bytes of text, a byline may stand.
+	bylineReach = 400
+)
+
+// readByline proposes the author and the date that stand by the title.
+func (fl *filler) readByline() {
+	authors, dates := fl.open(vocab.Author), fl.open(vocab.Published)
+	if len(authors)+len(dates) == 0 {
+		return
+	}
+	from, to := fl.runs(fl.scope)
+	if title := fl.scope.title; fl.scope.whole {
+		from, to = fl.doc.RunAt(title.From-bylineReach/4), fl.doc.RunAt(min(title.To+bylineReach, len(fl.doc.Shown())))
+	}
+	for i := from; i < to; i++ {
+		run := fl.doc.Runs[i]
+		if run.Len() > maxWording || fl.scope.title.Contains(run) && fl.scope.title != fl.doc.Root {
+			continue
+		}
+		if name := fl.bylineAt(i); name != "" {
+			for _, f := range authors {
+				c := seen(f, "byline", run, bylineConfidence, "a byline beside the title")
+				c.Text = name
+				fl.found.Add(c)
+			}
+			authors = nil
+		}
+		text := run.Text()
+		if stamp := run.Closest(atom.Time); stamp != nil && stamp.Attr("datetime") != "" {
+			text = stamp.Attr("datetime")
+		}
+		if _, isDate := fl.locale.Date(text); len(dates) > 0 && isDate && !vocab.Modified.Labels.In(fl.fold(i)) {
+			for _, f := range dates {
+				c := seen(f, "byline", run, bylineConfidence-0.1, "a date beside the title")
+				c.Text = text
+				fl.found.Add(c)
+			}
+			dates = nil
+		}
+	}
+}
+
+// bylineAt returns the name in "By Ann Lee", which may go on in the next run.
+func (p *Page) bylineAt(i int) string {
+	run := p.doc.Runs[i]
+	if link := run.Closest(atom.A); link != nil && link.Attr("rel") == "author" {
+		return link.Text()
+	}
+	if !vocab.By.Starts(p.fold(i)) {
+		return ""
+	}
+	name := withoutBy(run.Text())
+	if name == "" && i+1 < len(p.doc.Runs) {
+		name = withoutBy(p.doc.Runs[i+1].Text())
+	}
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) || unicode.IsLower(first) || len(name) > maxLabel {
+		return ""
+	}
+	return name
+}
+
+// withoutBy strips a byline to its name: "By Ann Lee | 3 May" to "Ann Lee".
+func withoutBy(text string) string {
+	words := strings.Fields(text)
+	for n := min(len(words), 3); n > 0; n-- {
+		if vocab.By.Is(vocab.Fold(strings.Join(words[:n], " "))) {
+			words = words[n:]
+			break
+		}
+	}
+	for i, word := range words {
+		if word == "on" || word == "|" || word == "·" || word == "•" || word == "-" || word == "—" {
+			words = words[:i]
+			break
+		}
+	}
+	return strings.Trim(strings.Join(words, " "), ",: ")
+}

@@ -1,0 +1,99 @@
+package rules
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// known marks an entry of Page.hinted that has been worked out.
+const known vocab.Hint = 1 << 31
+
+// hints returns what an element's tag, class, id and role suggest.
+func (p *Page) hints(n *dom.Node) vocab.Hint {
+	if hints := p.hinted[n.Index]; hints != 0 {
+		return hints
+	}
+	hints := known | tagHints[n.Tag]
+	for _, a := range n.Attrs() {
+		switch a.Key {
+		case "class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-automation-id", "data-price-type":
+			for name := range strings.FieldsSeq(a.Val) {
+				hints |= p.nameHints(name)
+			}
+		case "role":
+			hints |= roleHints[a.Val]
+		}
+	}
+	if hints&vocab.HintMenu != 0 && isMenu(n) {
+		hints |= vocab.HintChrome
+	}
+	p.hinted[n.Index] = hints
+	return hints
+}
+
+// isMenu tells the site's menus and footer from a card's footer, and from a
+// sidebar that holds the price and the buy button.
+func isMenu(n *dom.Node) bool {
+	links, linked := 0, 0
+	for at := range n.All() {
+		if at.Tag == atom.A && at.Hidden == n.Hidden {
+			links, linked = links+1, linked+at.Len()
+		}
+	}
+	return links >= 3 && linked*3 >= n.Len() || n.Tag == atom.Footer && n.Parent.Closest(atom.Article, atom.Li, atom.Section, atom.Form) == nil
+}
+
+func (p *Page) nameHints(name string) vocab.Hint {
+	hints, ok := p.byName[name]
+	if !ok {
+		// Utility classes such as "md:list-none" and "group-hover:x" say how, not what.
+		if !strings.ContainsAny(name, ":[") {
+			hints = vocab.Hints(name)
+		}
+		p.byName[name] = hints
+	}
+	return hints
+}
+
+var (
+	tagHints = map[atom.Atom]vocab.Hint{
+		atom.Nav: vocab.HintChrome, atom.Footer: vocab.HintMenu, atom.Header: vocab.HintHeader, atom.Dialog: vocab.HintPopup, atom.Sup: vocab.HintCents,
+		atom.Ins: vocab.HintCurrent,
+	}
+	roleHints = map[string]vocab.Hint{
+		"navigation": vocab.HintChrome, "menu": vocab.HintChrome, "contentinfo": vocab.HintChrome, "banner": vocab.HintHeader,
+		"dialog": vocab.HintPopup, "alertdialog": vocab.HintPopup,
+	}
+)
+
+// frame is the hints of what surrounds a page's content.
+const frame = vocab.HintChrome | vocab.HintHeader | vocab.HintPopup
+
+// around gathers the hints of n and its ancestors below the one that it shares
+// with anchor. Whatever holds both says nothing about either.
+func (p *Page) around(n, anchor *dom.Node) vocab.Hint {
+	var hints vocab.Hint
+	for at := n; !at.Contains(anchor) && !p.isWrapper(at); at = at.Parent {
+		hints |= p.hints(at)
+	}
+	return hints
+}
+
+// isWrapper reports whether an element holds most of the page's text, so that a
+// class such as "sidebar-left" describes the layout and not the element.
+func (p *Page) isWrapper(n *dom.Node) bool {
+	return n.Tag == atom.Body || n.Tag == atom.Main || n.Parent == nil || n.Len()*10 > len(p.doc.Shown())*6 && n.Len() > 500
+}
+
+// near gathers the hints of n and of the ancestors that hold little more than it.
+func (p *Page) near(n *dom.Node, mostText int) vocab.Hint {
+	var hints vocab.Hint
+	for at := n; at != nil && at.Len() <= mostText && at.Tag != atom.Body && n.Depth-at.Depth <= 5; at = at.Parent {
+		hints |= p.hints(at)
+	}
+	return hints
+}

@@ -1,0 +1,213 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+const (
+	maxLabel = 48
+	// maxValue bounds a labelled value, and maxProse that of a field for long text.
+	maxValue = 300
+	maxProse = 5000
+	// maxLabelled bounds the values proposed for one field.
+	maxLabelled = 40
+)
+
+// Confidence in a value by the form of its label, before the label's fit.
+const (
+	markedLabelConfidence = 0.85 // with a colon, or in a <th> or <dt>
+	bareLabelConfidence   = 0.62
+)
+
+// A label is text that may name the value after it.
+type label struct {
+	folded string
+	run    int
+	end    int  // the offset in the page's text after it and its colon
+	marked bool // as a label, by more than its wording
+}
+
+// readLabels proposes the values that stand after labels: in tables, definition
+// lists and running text alike.
+func (fl *filler) readLabels() {
+	var fields []*schema.Field
+	for _, f := range fl.leaves {
+		if !f.IsTable() && f.Concept != vocab.Body && f.Concept != vocab.Image && (!fl.settled(f) || f.Concept == vocab.SKU || f.Concept == vocab.Price && len(fl.declared) == 0) {
+			fields = append(fields, f)
+		}
+	}
+	proposed := map[*schema.Field]int{}
+	from, to := fl.runs(fl.scope)
+	for run := from; run < to && len(fields) > 0; run++ {
+		for l := range fl.labelsOf(run) {
+			for _, f := range fields {
+				if fits := fit(f, l.folded, l.marked); fits > 0 && proposed[f] < maxLabelled && fl.proposeLabelled(f, l, fits) {
+					proposed[f]++
+				}
+			}
+		}
+	}
+}
+
+// labelsOf yields the labels in a run: the words before each colon, or else the
+// whole of a short run, or the words before its first number.
+func (p *Page) labelsOf(run int) iter.Seq[label] {
+	return func(yield func(label) bool) {
+		n := p.doc.Runs[run]
+		text, colons := n.Lines(), 0
+		for at := 0; ; colons++ {
+			colon, size := indexColon(text[at:])
+			if colon < 0 {
+				break
+			}
+			words := text[max(at, at+colon-maxLabel) : at+colon]
+			words = words[strings.LastIndexAny(words, ",;|")+1:]
+			if stop := strings.LastIndex(words, ". "); stop > 8 {
+				words = words[stop+2:]
+			}
+			if at += colon + size; !yield(label{vocab.Fold(words), run, n.From + at, true}) {
+				return
+			}
+		}
+		if colons > 0 || len(text) > maxLabel {
+			return
+		}
+		colon, size := indexColon(p.doc.Text()[n.To:min(n.To+4, len(p.doc.Text()))])
+		if colon >= 0 && colon <= 1 {
+			yield(label{p.fold(run), run, n.To + colon + size, true})
+		} else if digit := strings.IndexAny(text, "0123456789"); yield(label{p.fold(run), run, n.To, p.isMarked(n)}) && digit > 1 {
+			if space := strings.LastIndexAny(text[:digit], " #"); space > 1 {
+				yield(label{vocab.Fold(text[:space]), run, n.From + space + 1, false})
+			}
+		}
+	}
+}
+
+// indexColon finds a colon that is not part of a time or an address.
+func indexColon(text string) (at, size int) {
+	for at := 0; ; at++ {
+		next := strings.IndexAny(text[at:], ":：")
+		if next < 0 {
+			return -1, 0
+		}
+		if at += next; text[at] != ':' {
+			return at, len("：")
+		}
+		inTime := at > 0 && at+1 < len(text) && isDigit(text[at-1]) && isDigit(text[at+1]) && (at < 3 || !isDigit(text[at-2]) || text[at-3] == ' ')
+		if !inTime && !strings.HasPrefix(text[at:], "://") {
+			return at, 1
+		}
+	}
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// outermost returns the highest element that says no more than n does.
+func outermost(n *dom.Node) *dom.Node {
+	for n.Parent != nil && n.Parent.Len() == n.Len() && n.Parent.Hidden == n.Hidden && !isCell(n) && n.Parent.Tag != atom.Body {
+		n = n.Parent
+	}
+	return n
+}
+
+func isCell(n *dom.Node) bool { return n.Tag == atom.Td || n.Tag == atom.Th }
+
+// isMarked reports whether a run is set up as a label: a term, a header cell, or
+// the first cell of two.
+func (p *Page) isMarked(run *dom.Node) bool {
+	own := outermost(run)
+	if own.Tag == atom.Td {
+		return own.Previous() == nil && own.Next() != nil && own.Next().Next() == nil
+	}
+	return own.Tag == atom.Th || own.Tag == atom.Dt
+}
+
+func (fl *filler) proposeLabelled(f *schema.Field, l label, fits float64) bool {
+	run := fl.doc.Runs[l.run]
+	from, to, ok := fl.valueAfter(l, f)
+	if !ok || run.Closest(atom.Select, atom.Button, atom.Head) != nil || !l.marked && run.Closest(atom.A) != nil && to > run.To {
+		return false
+	}
+	text := strings.Trim(fl.doc.Text()[from:to], " \n:#|,;–—•·")
+	node := fl.doc.Runs[fl.doc.RunAt(from)]
+	if !fl.scope.contains(node) || !plausible(f, text, l.marked) {
+		return false
+	}
+	c := seen(f, "label", node, fits*bareLabelConfidence, fmt.Sprintf("labelled %q", l.folded))
+	if c.Text = text; l.marked {
+		c.Confidence = fits * markedLabelConfidence
+	}
+	if fl.scope.whole {
+		c.Confidence *= fl.standing(run)
+	}
+	fl.refine(&c)
+	if f.Item != nil {
+		fl.found.AddList(f, splitList(c))
+	} else {
+		fl.found.Add(c)
+	}
+	return true
+}
+
+// standing scales the confidence in what is found at a place on the page.
+func (p *Page) standing(n *dom.Node) float64 {
+	const reach = 3000
+	standing := 0.85 + 0.15*closeness(n.From-p.title.To, reach)
+	around := p.around(n, p.title)
+	switch {
+	case around&(vocab.HintAside|vocab.HintFilter|vocab.HintPopup|vocab.HintReview) != 0, p.inCard(n):
+		standing *= 0.45
+	case around&vocab.HintChrome != 0:
+		standing *= 0.6
+	case n.Hidden:
+		standing *= 0.85
+	}
+	return standing
+}
+
+// refine narrows a labelled text to the value in it, and weighs the fields that
+// have a reader of their own, which knows more than a label says.
+func (fl *filler) refine(c *resolve.Candidate) {
+	switch f := c.Field; {
+	case f.Concept == vocab.Price, f.Concept == vocab.RegularPrice:
+		amount, _ := value.Money(c.Text)
+		c.Source, c.Text = "visible price", c.Text[amount.From:amount.To]
+		c.Confidence = min(c.Confidence, resolve.Enough+0.02)
+	case f.Concept == vocab.Availability:
+		c.Source, c.Confidence = "stock wording", min(c.Confidence, wordingConfidence)
+	case f.Concept == vocab.Name && fl.scope.title != fl.doc.Root:
+		c.Confidence = min(c.Confidence, headingConfidence-0.1)
+	case f.IsLink(), f.Concept == vocab.Website:
+		if link := c.Node.Closest(atom.A); isLink(link) && (f.IsLink() || !strings.Contains(c.Text, ".")) {
+			c.Value = link.Attr("href")
+		} else if !strings.Contains(c.Text, ".") || strings.Contains(c.Text, " ") {
+			c.Confidence = 0
+		}
+	case f.Item == nil && f.Concept != vocab.Description:
+		c.Text = strings.ReplaceAll(strings.ReplaceAll(c.Text, ",\n", "\n"), "\n", ", ")
+	}
+}
+
+// splitList makes the elements of a text with one on each line, or else with commas.
+func splitList(c resolve.Candidate) []resolve.Candidate {
+	parts := strings.Split(c.Text, "\n")
+	if len(parts) == 1 {
+		parts = strings.FieldsFunc(c.Text, func(r rune) bool { return r == ',' || r == ';' || r == '、' })
+	}
+	elements := make([]resolve.Candidate, len(parts))
+	for i, part := range parts {
+		elements[i] = c
+		elements[i].Text = part
+	}
+	return elements
+}

@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+const (
+	listingConfidence = 0.85
+	// minWorth is below any run of results, and above a menu.
+	minWorth = 0.02
+)
+
+// List proposes the page's main run of records for an array. It lowers the
+// confidence of a declared list that holds only a part of that run.
+func (p *Page) List(array *schema.Field, declared resolve.Set) resolve.Set {
+	if table, ok := p.tables(array); ok {
+		return resolve.Set{table}
+	}
+	records := p.mainRecords(array)
+	if len(records) == 0 {
+		return nil
+	}
+	list := seen(array, "records", records[0].first, listingConfidence, "the page's main run of records")
+	for _, record := range records {
+		list.Items = append(list.Items, p.fill(array.Item, record, nil))
+	}
+	for i := range declared {
+		if c := &declared[i]; c.Field == array && len(c.Items) < len(records) {
+			c.Confidence = max(resolve.Enough, c.Confidence*float64(len(c.Items))/float64(len(records)))
+		}
+	}
+	return resolve.Set{list}
+}
+
+// Links returns the addresses of the own pages of the main run's records.
+func (p *Page) Links(array *schema.Field) []string {
+	var links []string
+	for _, record := range p.mainRecords(array) {
+		if link := record.link(); link != nil {
+			if address, ok := p.locale.URL(link.Attr("href")); ok {
+				links = append(links, address)
+			}
+		}
+	}
+	return links
+}
+
+// mainRecords returns the records of the page's main series, each with its title.
+func (p *Page) mainRecords(array *schema.Field) []scope {
+	all := p.allSeries(len(array.Item.Meaning(vocab.Price)) > 0)
+	if len(all) == 0 || all[0].worth < minWorth {
+		return nil
+	}
+	records := withLikeSiblings(outermostSeries(all).records)
+	p.chooseTitles(records)
+	return slices.DeleteFunc(records, func(r scope) bool { return r.title == nil })
+}
+
+// outermostSeries returns the worthiest series, unless that is only a list inside
+// a few records of another, as a table in one search result is.
+func outermostSeries(all []*series) *series {
+	const fewestRecords, leastShare = 5, 0.1
+	best := all[0]
+	for _, outer := range all[1:] {
+		if outer.worth < leastShare*best.worth {
+			break
+		}
+		hosts, held, like := 0, 0, 0
+		for _, r := range outer.records {
+			from := sort.Search(len(best.records), func(i int) bool { return best.records[i].first.Index > r.first.Index })
+			to := sort.Search(len(best.records), func(i int) bool { return best.records[i].first.Index >= r.last.End })
+			hosts, held = hosts+min(to-from, 1), held+to-from
+			if firstClass(r.first) != "" && alike(r.first, outer.records[0].first) {
+				like++
+			}
+		}
+		if held == len(best.records) && like >= max(fewestRecords, 3*hosts) {
+			return outer
+		}
+	}
+	return best
+}
+
+// withLikeSiblings adds the records that lack the series' mark or have it at
+// another place, and drops those that only share its place.
+func withLikeSiblings(records []scope) []scope {
+	if slices.ContainsFunc(records, func(r scope) bool { return r.first != r.last }) {
+		return records
+	}
+	kinds, member, sizes := map[string]int{}, map[*dom.Node]bool{}, make([]int, len(records))
+	for i, r := range records {
+		kinds[kindOf(r.first)]++
+		member[r.first], sizes[i] = true, r.first.Size()
+	}
+	slices.Sort(sizes)
+	usual := sizes[len(sizes)/2]
+	var all []scope
+	for i, r := range records {
+		if i > 0 && records[i-1].first.Parent == r.first.Parent {
+			continue
+		}
+		for n := range r.first.Parent.Children() {
+			twin := areTwins(n, r.first) && anyNode(n, isLink)
+			like := !n.Hidden && n.Len() > 0 && kinds[kindOf(n)] > 0 && (twin || n.Size()*5 >= usual*2 && n.Size() <= usual*3)
+			if member[n] || like {
+				all = append(all, scope{first: n, last: n})
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+const (
+	headedListConfidence = 0.86
+	// listLead is the text that may stand between a heading and its list.
+	listLead = 200
+	// maxHeadedLists bounds the headings tried for one field.
+	maxHeadedLists = 8
+)
+
+// readLists proposes, for an array of plain values, the items of the lists under
+// a heading that names it, such as "Ingredients".
+func (fl *filler) readLists() {
+	for _, f := range fl.leaves {
+		if f.Item == nil || f.IsTable() || f.IsLink() || fl.settled(f) {
+			continue
+		}
+		from, to := fl.runs(fl.scope)
+		for i, tried := from, 0; i < to && tried < maxHeadedLists; i++ {
+			run := fl.doc.Runs[i]
+			if !headsList(f, fl.fold(i)) || run.Closest(atom.A, atom.Button, atom.Select, atom.Label) != nil {
+				continue
+			}
+			tried++
+			var elements []resolve.Candidate
+			for _, item := range fl.itemsUnder(i) {
+				c := seen(f, "list", item, headedListConfidence*fl.standing(run), "in the list under its heading")
+				c.Text = strings.TrimLeft(c.Text, "▢☐•-– ")
+				elements = append(elements, c)
+			}
+			if len(elements) > 1 {
+				fl.found.AddList(f, elements)
+			}
+		}
+	}
+}
+
+// headsList allows a few words after the name, as in "Ingredients for 4".
+func headsList(f *schema.Field, folded string) bool {
+	return fit(f, folded, false) > 0 || f.Concept != nil && len(folded) <= maxLabel/2+8 && f.Concept.Labels.Starts(folded)
+}
+
+// itemsUnder returns the items of the lists that follow a heading, through any
+// subheadings, up to the next heading of its rank or any longer text.
+func (p *Page) itemsUnder(heading int) []*dom.Node {
+	head := p.doc.Runs[heading]
+	rank := headingRank(head)
+	var items []*dom.Node
+	end := head.To
+	for i := heading + 1; i < len(p.doc.Runs); i++ {
+		run := p.doc.Runs[i]
+		if run.From < end {
+			continue
+		}
+		item := run.Closest(atom.Li, atom.Tr)
+		other := headingRank(run)
+		ends := other > 0 && other <= rank && len(items) > 0 && !strings.HasSuffix(run.Lines(), ":") || vocab.Instructions.Labels.Starts(p.fold(i)) && len(items) > 0
+		switch {
+		case run.Hidden != head.Hidden, run.From-end > listLead, ends:
+			return items
+		case item == nil || item.Contains(head), other > 0:
+		case len(items) > 0 && item.Parent.Tag != items[0].Parent.Tag, p.around(item, head)&frame != 0:
+			return items
+		case anyNode(item, func(n *dom.Node) bool { return n != item && n.Tag == atom.Li }):
+		default:
+			items, end = append(items, item), item.To
+		}
+	}
+	return items
+}
+
+// headingRank is 1 to 6 within a heading, and else 0.
+func headingRank(n *dom.Node) int {
+	if heading := n.Closest(atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6); heading != nil {
+		return int(heading.Name()[1] - '0')
+	}
+	return 0
+}

@@ -1,0 +1,115 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// namedConfidence is that in an element whose class or id is a field's name.
+const namedConfidence = 0.56
+
+// ownReaders are the concepts whose readers already weigh class names.
+var ownReaders = []*vocab.Concept{vocab.Name, vocab.Price, vocab.RegularPrice, vocab.Currency, vocab.Availability, vocab.Image, vocab.URL, vocab.Body,
+	vocab.Rating, vocab.ReviewCount, vocab.Size, vocab.Color, vocab.Height, vocab.Language, vocab.Website}
+
+// readNamedElements proposes the text of an element that is named for a field,
+// as <span class="job-location"> is.
+func (fl *filler) readNamedElements() {
+	for _, f := range fl.leaves {
+		if f.Item != nil || slices.Contains(ownReaders, f.Concept) || len(f.Labels) == 0 || fl.settled(f) {
+			continue
+		}
+		names := classNames(f)
+		var found []*dom.Node
+		for n := range fl.scope.all {
+			if n.Len() == 0 || n.Hidden || n.Len() > maxProse || !isNamed(n, names) {
+				continue
+			}
+			if last := len(found) - 1; last >= 0 && found[last].Contains(n) {
+				found = found[:last] // the innermost is the value; the outer has its label too
+			}
+			found = append(found, n)
+		}
+		for _, n := range found[:min(len(found), maxLabelled)] {
+			fl.proposeNamed(f, n, len(found))
+		}
+	}
+}
+
+// classNames returns the ways in which a class may end that is named for a field.
+func classNames(f *schema.Field) []string {
+	names := []string{strings.ReplaceAll(f.Labels[0], " ", "")}
+	if f.Concept != nil {
+		names = append(names, f.Concept.Classes...)
+	}
+	return names
+}
+
+// isNamed reports whether one of an element's classes, or its id, ends in a name.
+func isNamed(n *dom.Node, names []string) bool {
+	for _, a := range n.Attrs() {
+		if a.Key != "class" && a.Key != "id" && a.Key != "itemprop" && a.Key != "data-testid" {
+			continue
+		}
+		for _, name := range names {
+			// Few values have even the name's last two letters, and that is quick to see.
+			tail := name[max(0, len(name)-2):]
+			if !strings.Contains(a.Val, tail) && !strings.Contains(a.Val, "SKU") {
+				continue
+			}
+			for class := range strings.FieldsSeq(a.Val) {
+				if endsIn(class, name) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// endsIn reports whether an identifier's last words spell a name in lower case.
+func endsIn(class, name string) bool {
+	for _, suffix := range [...]string{"-name", "_name", "Name", "-value", "_value", "Value", "-text", "_text", "Text"} {
+		class = strings.TrimSuffix(class, suffix)
+	}
+	at := len(class)
+	for i := len(name) - 1; i >= 0; i-- {
+		for at > 0 && (class[at-1] == '-' || class[at-1] == '_') {
+			at--
+		}
+		if at--; at < 0 || class[at]|0x20 != name[i] {
+			return false
+		}
+	}
+	return at == 0 || class[at-1] == '-' || class[at-1] == '_' || class[at] <= 'Z' && class[at-1] >= 'a'
+}
+
+func (fl *filler) proposeNamed(f *schema.Field, n *dom.Node, rivals int) {
+	text := n.Lines()
+	if colon, size := indexColon(text); colon >= 0 && colon <= maxLabel {
+		text = text[colon+size:]
+	}
+	if text = strings.Trim(text, " \n|,"); f.Concept == vocab.Author {
+		text = withoutBy(text)
+	}
+	if name, rest, parted := strings.Cut(text, " / "); parted && f.Concept != nil && isDigit(rest[0]) {
+		text = name // the first of several facts, as in "Acme / 2008 / Paperback"
+	}
+	isProse := f.Concept == vocab.Description
+	if !plausible(f, text, false) || fit(f, vocab.Fold(dom.Clip(text, maxLabel+1)), false) > 0 || !isProse && (len(text) > maxValue || strings.Count(text, "\n") > 2) ||
+		anyNode(n, func(inner *dom.Node) bool { return inner.Tag == atom.Input || inner.Tag == atom.Select }) {
+		return
+	}
+	c := seen(f, "class", n, namedConfidence, "in an element named for the field")
+	if c.Text = text; fl.scope.whole {
+		// Many such elements are a list of something else.
+		c.Confidence *= fl.standing(n) * (1 - when(rivals > 3, 0.2))
+	}
+	fl.found.Add(c)
+}

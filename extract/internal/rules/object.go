@@ -1,0 +1,91 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// A filler proposes values for one object from one scope.
+type filler struct {
+	*Page
+	scope  scope
+	object *schema.Field
+	leaves []*schema.Field
+	// declared holds the markup's candidates. A reader lowers the confidence of
+	// those that the visible page contradicts.
+	declared resolve.Set
+	found    resolve.Set
+}
+
+// readers each propose candidates for the fields that they understand.
+var readers = []func(*filler){
+	(*filler).readName,
+	(*filler).readPrices,
+	(*filler).readStock,
+	(*filler).readLabels,
+	(*filler).readNamedElements,
+	(*filler).readIdentifier,
+	(*filler).readImages,
+	(*filler).readRating,
+	(*filler).readVariants,
+	(*filler).readByline,
+	(*filler).readContacts,
+	(*filler).readLists,
+	(*filler).readBody,
+}
+
+// Object proposes values for an object from the whole page. It may lower the
+// confidence of the declared candidates.
+func (p *Page) Object(object *schema.Field, declared resolve.Set) resolve.Set {
+	return p.fill(object, p.whole(), declared)
+}
+
+func (p *Page) fill(object *schema.Field, s scope, declared resolve.Set) resolve.Set {
+	fl := &filler{Page: p, scope: s, object: object, leaves: object.Leaves(), declared: declared}
+	for _, read := range readers {
+		read(fl)
+	}
+	return fl.found
+}
+
+// meaning returns the fields that mean one of the concepts.
+func (fl *filler) meaning(concepts ...*vocab.Concept) []*schema.Field {
+	var fields []*schema.Field
+	for _, leaf := range fl.leaves {
+		if slices.Contains(concepts, leaf.Concept) {
+			fields = append(fields, leaf)
+		}
+	}
+	return fields
+}
+
+// sure is the confidence that another look is unlikely to better.
+const sure = 0.75
+
+// settled reports whether a field already has a sure value, so that a costly
+// reader can be spared.
+func (fl *filler) settled(f *schema.Field) bool {
+	isSure := func(c resolve.Candidate) bool {
+		if c.Field != f || c.Confidence < sure {
+			return false
+		}
+		_, valid := resolve.Convert(&c, fl.locale)
+		return valid || c.Items != nil
+	}
+	return slices.ContainsFunc(fl.declared, isSure) || slices.ContainsFunc(fl.found, isSure)
+}
+
+// open returns the fields of a concept that are not settled.
+func (fl *filler) open(concepts ...*vocab.Concept) []*schema.Field {
+	return slices.DeleteFunc(fl.meaning(concepts...), fl.settled)
+}
+
+// doubt lowers the confidence of markup that the visible page belies. Markup that
+// repeats itself in several syntaxes is then one witness.
+func doubt(c *resolve.Candidate, why string) {
+	const contradicted = 0.45
+	c.Source, c.Confidence, c.Why = "markup", min(c.Confidence, contradicted), why
+}

@@ -1,0 +1,70 @@
+// Package rules is the tier that reads what a page shows: its headings, prices,
+// labels, tables and runs of records. No rule knows any site.
+package rules
+
+import (
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// A Page is a document under the rules' eye. It works out each thing once, on
+// first need, and is not safe for concurrent use.
+type Page struct {
+	doc    *dom.Document
+	locale value.Locale
+
+	hinted []vocab.Hint          // by node; see hints
+	byName map[string]vocab.Hint // by a name from a class or an id
+	folded []string              // by run; see fold
+
+	title      *dom.Node // the heading of the page's subject; <html> if there is none
+	amounts    []*amount // nil until prices has run
+	buttons    []*dom.Node
+	cards      map[*dom.Node]bool // nil until findCards has run
+	currencies map[string]string  // by sign; see scriptCurrency
+	grids      map[*dom.Node]grid
+}
+
+// Read prepares a document. declaredName is what its markup calls its subject, or "".
+func Read(doc *dom.Document, locale value.Locale, declaredName string) *Page {
+	p := &Page{
+		doc: doc, locale: locale,
+		hinted: make([]vocab.Hint, doc.Root.Size()), byName: map[string]vocab.Hint{}, folded: make([]string, len(doc.Runs)),
+		currencies: map[string]string{}, grids: map[*dom.Node]grid{},
+	}
+	p.title = p.findTitle(declaredName)
+	return p
+}
+
+// maxWording is the length of the longest run that may be a label or a control.
+const maxWording = 80
+
+// fold returns the folded text of a short run, and "" for a long one.
+func (p *Page) fold(run int) string {
+	if n := p.doc.Runs[run]; p.folded[run] == "" && n.Len() <= maxWording {
+		p.folded[run] = vocab.Fold(n.Lines())
+	}
+	return p.folded[run]
+}
+
+// line returns the bounds of the line around a part of the page's text, looking
+// no further than reach to either side.
+func (p *Page) line(from, to, reach int) (start, end int) {
+	text := p.doc.Text()
+	start, end = max(0, from-reach), min(len(text), to+reach)
+	start += strings.LastIndexByte(text[start:from], '\n') + 1
+	if at := strings.IndexByte(text[to:end], '\n'); at >= 0 {
+		end = to + at
+	}
+	return start, end
+}
+
+// seen starts a candidate for the text of a node.
+func seen(f *schema.Field, source string, n *dom.Node, confidence float64, why string) resolve.Candidate {
+	return resolve.Candidate{Field: f, Tier: resolve.Rules, Source: source, Node: n, Text: n.Lines(), Confidence: confidence, Why: why}
+}

@@ -1,0 +1,211 @@
+package rules
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// A series is a run of like records. It is found from the elements that recur at
+// one place in the tree, its marks: a record is all that holds one mark and no
+// other. That finds cards, records in grid rows and records spread over siblings alike.
+type series struct {
+	marks   []*dom.Node
+	records []scope
+	worth   float64 // as the page's main run
+}
+
+// A place is where in the tree an element stands: its tags from the root, and the
+// first class of itself and of its parent.
+type place struct {
+	path          int
+	class, parent string
+}
+
+// allSeries returns the page's runs of records, the worthiest first.
+func (p *Page) allSeries(wantPrices bool) []*series {
+	type step struct {
+		parent int
+		tag    string
+	}
+	paths, pathOf := map[step]int{}, make([]int, p.doc.Root.Size())
+	byPlace := map[place]*series{}
+	var all []*series
+	for n := range p.doc.Root.All() {
+		if n.Parent == nil || n.IsText() || n.Hidden {
+			continue
+		}
+		s := step{pathOf[n.Parent.Index], n.Name()}
+		if paths[s] == 0 {
+			paths[s] = len(paths) + 1
+		}
+		if pathOf[n.Index] = paths[s]; !p.mayMark(n) {
+			continue
+		}
+		at := place{pathOf[n.Index], firstClass(n), firstClass(n.Parent)}
+		if isCell(n.Parent) && at.parent == "" {
+			at.parent = columnOf(n.Parent)
+		}
+		if byPlace[at] == nil {
+			byPlace[at] = new(series)
+			all = append(all, byPlace[at])
+		}
+		byPlace[at].marks = append(byPlace[at].marks, n)
+	}
+	all = slices.DeleteFunc(all, func(s *series) bool { return len(s.marks) < 2 })
+	for _, s := range all {
+		s.records = recordsAround(s.marks)
+		s.worth = p.worth(s, wantPrices)
+	}
+	slices.SortStableFunc(all, func(a, b *series) int { return cmp.Compare(b.worth, a.worth) })
+	return all
+}
+
+// columnOf tells apart the first few cells of a row.
+func columnOf(cell *dom.Node) string {
+	column := 0
+	for before := cell.Previous(); before != nil && column < 9; before = before.Previous() {
+		column++
+	}
+	return "0123456789"[column : column+1]
+}
+
+// mayMark reports whether an element could be a record's title, or else be in
+// each record once.
+func (p *Page) mayMark(n *dom.Node) bool {
+	switch {
+	case n.Len() == 0:
+		return false
+	case n.Tag == atom.A, isHeading(n), n.Tag == atom.Dt:
+		return true
+	}
+	return n.Len() <= maxTitle && len(n.Attrs()) > 0 && p.hints(n)&(vocab.HintTitle|vocab.HintPrice) != 0 ||
+		n.Tag == atom.Li && n.Find(atom.A) == nil || n.Tag == atom.Blockquote || n.Tag == atom.Article
+}
+
+func isHeading(n *dom.Node) bool {
+	return n.Tag == atom.H1 || n.Tag == atom.H2 || n.Tag == atom.H3 || n.Tag == atom.H4 || n.Tag == atom.H5 || n.Tag == atom.H6
+}
+
+// recordsAround widens each mark to its record.
+func recordsAround(marks []*dom.Node) []scope {
+	// Marks lie at one depth, so records do too: just below where most neighbours meet.
+	// A record alone in the last row of a grid must not become the row.
+	meetings := map[int]int{}
+	for i := 1; i < len(marks); i++ {
+		meetings[marks[i].Common(marks[i-1]).Depth]++
+	}
+	depth := 0
+	for d, count := range meetings {
+		if count*4 >= len(marks)-1 {
+			depth = max(depth, d)
+		}
+	}
+	var records []scope
+	for _, mark := range marks {
+		top := mark.At(depth + 1)
+		if len(records) == 0 || records[len(records)-1].first != top {
+			records = append(records, scope{first: top, last: top, title: mark})
+		}
+	}
+	spread(records)
+	return records
+}
+
+// spread extends records over the siblings between them, if most have some.
+func spread(records []scope) {
+	const mostSiblings = 12
+	gaps := map[int]int{}
+	for i := 1; i < len(records); i++ {
+		gap := 0
+		for n := records[i-1].first.Next(); n != nil && n != records[i].first && gap <= mostSiblings; n = n.Next() {
+			gap++
+		}
+		gaps[gap]++
+	}
+	widest := 0
+	for gap, count := range gaps {
+		if gap <= mostSiblings && (count > 1 || len(records) <= 3) {
+			widest = max(widest, gap)
+		}
+	}
+	if gaps[0]*3 >= len(records) {
+		return
+	}
+	regular := gaps[widest]*3 >= (len(records)-1)*2
+	for i := range records {
+		r := &records[i]
+		for range widest {
+			next := r.last.Next()
+			if next == nil || i+1 < len(records) && next == records[i+1].first || !regular && areTwins(next, r.first) {
+				break
+			}
+			r.last = next
+		}
+	}
+}
+
+// What makes a series the page's main one. Each record counts by how much it says,
+// up to a point, and the count matters less than in proportion: a menu has many
+// entries that say little, and a page's sections are few that say much.
+const (
+	fullRecord     = 250  // bytes of text from which a record counts fully
+	bloatedRecord  = 1500 // and from which it is more likely a section
+	countExponent  = 0.75
+	bareLinkFactor = 0.3 // for a record that is its link and nothing else
+	pictureFactor  = 1.3
+	priceFactor    = 3.0 // where the schema wants a price
+	frameFactor    = 0.12
+	asideFactor    = 0.4
+	resultFactor   = 1.5
+)
+
+func (p *Page) worth(s *series, wantPrices bool) float64 {
+	sum, distinct := 0.0, map[string]bool{}
+	for _, r := range s.records {
+		from, to := r.span()
+		size := float64(to - from)
+		worth := math.Pow(min(size, fullRecord)/fullRecord, 0.75) * min(1, bloatedRecord/max(size, 1))
+		if to-from <= r.title.Len()+8 && !strings.Contains(r.title.Lines(), "\n") {
+			worth *= bareLinkFactor
+		}
+		if r.first.Find(atom.Img) != nil {
+			worth *= pictureFactor
+		}
+		if wantPrices && len(p.pricesIn(r)) > 0 {
+			worth *= priceFactor
+		}
+		around := p.around(r.first.Parent, p.doc.Root)
+		switch {
+		case around&(vocab.HintChrome|vocab.HintPopup|vocab.HintFilter|vocab.HintPager) != 0, around&vocab.HintHeader != 0 && around&vocab.HintResult == 0:
+			worth *= frameFactor
+		case around&vocab.HintAside != 0, r.first.Closest(atom.Aside) != nil:
+			worth *= asideFactor
+		}
+		if (around|p.hints(r.first))&vocab.HintResult != 0 {
+			worth *= resultFactor
+		}
+		sum += worth
+		distinct[p.doc.Text()[from:to]] = true
+	}
+	return sum / float64(len(s.records)) * math.Pow(float64(len(distinct))-0.9, countExponent) * likeness(s.records)
+}
+
+// likeness is how alike neighbouring records are built, from 0 to 1.
+func likeness(records []scope) float64 {
+	if len(records) < 2 {
+		return 0
+	}
+	sum := 0.0
+	for i := 1; i < len(records); i++ {
+		a, b := float64(records[i-1].last.End-records[i-1].first.Index), float64(records[i].last.End-records[i].first.Index)
+		sum += min(a, b) / max(a, b) * (1 - when(!alike(records[i-1].first, records[i].first), 0.25))
+	}
+	return sum / float64(len(records)-1)
+}

@@ -1,0 +1,236 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+const (
+	// maxTableColumns cuts a table's width, so that no span can fill memory.
+	maxTableColumns = 100
+	// headerRows is how far down a table its header may be.
+	headerRows      = 5
+	tableConfidence = 0.95
+)
+
+// A grid is a table with its spans laid out: a cell is at each place that it covers.
+type grid [][]*dom.Node
+
+func (p *Page) grid(table *dom.Node) grid {
+	if g, ok := p.grids[table]; ok {
+		return g
+	}
+	var g grid
+	var left [maxTableColumns]int // rows that the cell above still covers
+	for _, row := range rowsOf(table) {
+		var places []*dom.Node
+		carry := func() {
+			for len(places) < maxTableColumns && left[len(places)] > 0 {
+				left[len(places)]--
+				places = append(places, g[len(g)-1][len(places)])
+			}
+		}
+		for cell := range row.Children() {
+			if !isCell(cell) {
+				continue
+			}
+			carry()
+			for range min(span(cell, "colspan"), maxTableColumns-len(places)) {
+				left[len(places)] = span(cell, "rowspan") - 1
+				places = append(places, cell)
+			}
+		}
+		carry()
+		clear(left[len(places):])
+		g = append(g, places)
+	}
+	p.grids[table] = g
+	return g
+}
+
+func rowsOf(table *dom.Node) []*dom.Node {
+	var rows []*dom.Node
+	for section := range table.Children() {
+		for row := range section.Children() {
+			if row.Tag == atom.Tr && row.Hidden == table.Hidden && section.Tag != atom.Tfoot {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+func span(cell *dom.Node, attribute string) int {
+	n, _ := strconv.Atoi(cell.Attr(attribute)) // anything else spans 1
+	return max(n, 1)
+}
+
+// transposed leaves out the title rows, which would cross every column.
+func (g grid) transposed() grid {
+	var flipped grid
+	rows := slices.DeleteFunc(slices.Clone(g), isTitleRow)
+	for r, row := range rows[:min(len(rows), maxTableColumns)] {
+		for c, cell := range row {
+			if c == len(flipped) {
+				flipped = append(flipped, make([]*dom.Node, min(len(rows), maxTableColumns)))
+			}
+			flipped[c][r] = cell
+		}
+	}
+	return flipped
+}
+
+// isTitleRow reports whether one cell fills a row.
+func isTitleRow(row []*dom.Node) bool { return len(row) == 0 || row[0] == row[len(row)-1] }
+
+// cellFor returns the cell that a label's cell names: the one below it if its row
+// is all headers, and else the next that says something.
+func (p *Page) cellFor(label *dom.Node) *dom.Node {
+	next := label.Next()
+	for next != nil && (next.Len() == 0 && next.Next() != nil && next.Next().Next() == nil || next.Lines() == ":") {
+		next = next.Next()
+	}
+	if next != nil && (label.Tag != atom.Th || label.Parent.Find(atom.Td) != nil) {
+		return next
+	}
+	table := label.Closest(atom.Table)
+	if table == nil {
+		return nil
+	}
+	g := p.grid(table)
+	for r, row := range g[:min(len(g), headerRows)] {
+		// With more rows than one below it, the header is a listing's.
+		if c := slices.Index(row, label); c >= 0 && r+2 == len(g) && c < len(g[r+1]) {
+			return g[r+1][c]
+		}
+	}
+	return nil
+}
+
+// tables proposes the rows, or the columns, of the table whose headers fit an
+// array's fields best.
+func (p *Page) tables(array *schema.Field) (resolve.Candidate, bool) {
+	leaves := array.Item.Leaves()
+	best, bestFit := resolve.Candidate{}, 0.0
+	for table := range p.doc.Root.All() {
+		if table.Tag != atom.Table {
+			continue
+		}
+		g := p.grid(table)
+		for _, way := range []grid{g, g.transposed()} {
+			for r := range min(len(way)-1, headerRows) {
+				columns, fits := matchHeader(way, r, leaves)
+				if fits <= bestFit {
+					continue
+				}
+				if items := p.tableItems(way[r+1:], way[r], columns, leaves); len(items) > 0 {
+					best, bestFit = seen(array, "table", table, tableConfidence, "a table whose headers fit"), fits
+					best.Items = items
+				}
+			}
+		}
+	}
+	return best, bestFit > 0
+}
+
+// matchHeader gives each field the column whose header fits it best, or -1. The
+// sum of the fits is 0 unless at least two fields, or the only one, have a column.
+func matchHeader(g grid, r int, leaves []*schema.Field) (columns []int, sum float64) {
+	if isTitleRow(g[r]) && len(leaves) > 1 {
+		return nil, 0
+	}
+	labels := make([]string, len(g[r]))
+	for c, cell := range g[r] {
+		if cell != nil && cell.Len() <= maxLabel {
+			labels[c] = vocab.Fold(cell.Lines())
+		}
+	}
+	matched := 0
+	for _, f := range leaves {
+		column, best := -1, 0.0
+		for c, label := range labels {
+			fits := fit(f, label, true)
+			if f.Concept == vocab.Name && f.Concept.Names.Is(label) {
+				fits = 0.8
+			}
+			if r > 0 && c < len(g[r-1]) && g[r-1][c] != nil && g[r-1][c] != g[r][c] && g[r-1][c].Len() <= maxLabel && !isTitleRow(g[r-1]) {
+				fits = max(fits, when(fit(f, vocab.Fold(g[r-1][c].Lines())+" "+label, false) > 0, 1)) // under a header that spans
+			}
+			if fits > best && !slices.Contains(columns, c) {
+				column, best = c, fits
+			}
+		}
+		columns, sum, matched = append(columns, column), sum+best, matched+int(when(column >= 0, 1))
+	}
+	// The first column names the records, whatever stands above it.
+	names := slices.IndexFunc(leaves, func(f *schema.Field) bool { return f.Concept == vocab.Name })
+	if names < 0 && leaves[0].Concept == nil && !leaves[0].Numeric() {
+		names = 0
+	}
+	if matched > 0 && names >= 0 && columns[names] < 0 && !slices.Contains(columns, 0) && g[r][len(g[r])-1] != nil && g[r][len(g[r])-1].Tag == atom.Th {
+		columns[names], matched = 0, matched+1
+	}
+	return columns, when(matched >= min(2, len(leaves)), sum)
+}
+
+func (p *Page) tableItems(rows grid, header []*dom.Node, columns []int, leaves []*schema.Field) []resolve.Set {
+	var items []resolve.Set
+	for _, row := range rows {
+		if isTitleRow(row) && len(header) > 1 {
+			continue
+		}
+		var item resolve.Set
+		var link *dom.Node
+		for i, f := range leaves {
+			c := columns[i]
+			if c < 0 || c >= len(row) || row[c] == nil || header[c] != nil && row[c].Lines() == header[c].Lines() {
+				continue // also where the header is repeated
+			}
+			link = cmp.Or(link, row[c].Find(atom.A))
+			item = append(item, p.cellValue(f, row[c])...)
+		}
+		for i, f := range leaves {
+			if columns[i] < 0 && f.Concept == vocab.URL && isLink(link) {
+				item = append(item, p.cellValue(f, link)...)
+			}
+		}
+		if len(item) > 0 {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (p *Page) cellValue(f *schema.Field, cell *dom.Node) resolve.Set {
+	var set resolve.Set
+	c := seen(f, "table", cell, ceiling, "under its header")
+	switch link, image := cell.Find(atom.A), cell.Find(atom.Img); {
+	case f.Concept == vocab.Image && image != nil:
+		c.Text = imageSource(image)
+	case f.IsLink() && isLink(link):
+		c.Text = link.Attr("href")
+	case f.Concept == vocab.Price:
+		for _, a := range p.pricesIn(scope{first: cell, last: cell}) {
+			if a.struck {
+				c.Text = strings.Replace(c.Text, p.doc.Text()[a.From:a.To], "", 1)
+			}
+		}
+	case cell.Len() == 0 && image != nil:
+		c.Text = image.Attr("alt")
+	}
+	if f.Item != nil {
+		set.AddList(f, splitList(c))
+	} else {
+		set.Add(c)
+	}
+	return set
+}

@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// What makes an element the heading of the page's subject.
+const (
+	titleIsH1      = 1.5
+	titleIsHeading = 0.5
+	titleHinted    = 0.4 // by its class
+	titleMatches   = 3.0 // <title> or the markup's name, wholly
+	titleInFrame   = -1.2
+	titleIsAside   = -1.5
+	titleIsLink    = -0.5 // as a breadcrumb or a logo is
+	// titleEnough is reached by a bare <h1>, and by any text that matches well.
+	titleEnough = 1.2
+
+	maxTitle = 400
+	// maxTitleRuns bounds the search for a title that is no heading.
+	maxTitleRuns = 1500
+)
+
+// findTitle returns the heading of the page's subject, or the root.
+func (p *Page) findTitle(declaredName string) *dom.Node {
+	titles, declared := p.doc.Titles(), vocab.Words(dom.Clip(declaredName, maxTitle))
+	best, bestScore := p.doc.Root, titleEnough
+	judge := func(n *dom.Node, score float64) {
+		if n.Hidden || n.Len() < 2 || n.Len() > maxTitle || score+titleHinted+titleMatches <= bestScore {
+			return
+		}
+		text := n.Text()
+		match := titles.MatchTitle(text)
+		if len(declared) > 0 {
+			match = max(match, vocab.Likeness(vocab.Words(text), declared))
+		}
+		if score += titleMatches * match; score+titleHinted <= bestScore || p.doc.IsSiteName(text) {
+			return
+		}
+		around := p.around(n, p.doc.Root)
+		score += when(p.near(n, n.Len())&vocab.HintTitle != 0, titleHinted) + when(around&(vocab.HintChrome|vocab.HintPopup) != 0, titleInFrame) +
+			when(around&vocab.HintAside != 0, titleIsAside) + when(p.leadsAway(n.Closest(atom.A)) || p.leadsAway(n.Find(atom.A)), titleIsLink)
+		if score > bestScore {
+			best, bestScore = n, score
+		}
+	}
+	for _, heading := range p.doc.Headings {
+		if heading.Tag == atom.H1 {
+			judge(heading, titleIsH1)
+		}
+	}
+	for _, heading := range p.doc.Headings {
+		if heading.Tag != atom.H1 {
+			judge(heading, titleIsHeading)
+		}
+	}
+	if bestScore < titleIsH1+titleMatches/3 && titles.Known() {
+		for _, run := range p.doc.Runs[:min(len(p.doc.Runs), maxTitleRuns)] {
+			if run.Len() >= 4 {
+				judge(run, -0.7)
+			}
+		}
+	}
+	return best
+}
+
+// Confidence in a name.
+const (
+	headingConfidence   = 0.8
+	pageTitleConfidence = 0.42
+)
+
+// readName proposes the scope's title for the field that names the thing.
+func (fl *filler) readName() {
+	for _, f := range fl.nameFields() {
+		switch title := fl.scope.title; {
+		case title != fl.doc.Root:
+			c := seen(f, "heading", title, headingConfidence, "the main heading")
+			c.Text = titleText(title)
+			fl.found.Add(c)
+			fl.checkDeclaredNames(f, c.Text)
+		case fl.doc.Title != "" && !fl.doc.IsSiteName(fl.doc.Title):
+			fl.found.Add(resolve.Candidate{Field: f, Tier: resolve.Rules, Source: "title", Text: fl.doc.WithoutSiteName(fl.doc.Title), Place: "title", Confidence: pageTitleConfidence})
+		}
+	}
+	if link := fl.scope.link(); !fl.scope.whole && link != nil {
+		for _, f := range fl.meaning(vocab.URL) {
+			c := seen(f, "link", link, headingConfidence, "the record's link")
+			c.Text = link.Attr("href")
+			fl.found.Add(c)
+		}
+	}
+}
+
+// checkDeclaredNames doubts a declared name that is only the page's <title>, which
+// is written for search engines, where the <h1> words it more plainly.
+func (fl *filler) checkDeclaredNames(f *schema.Field, heading string) {
+	if fl.scope.title.Tag != atom.H1 {
+		return
+	}
+	words := vocab.Words(heading)
+	for i := range fl.declared {
+		c := &fl.declared[i]
+		if c.Field != f || len(dom.TitleParts(c.Text)) <= len(dom.TitleParts(heading)) {
+			continue
+		}
+		if declared := vocab.Words(c.Text); vocab.Coverage(declared, vocab.Words(fl.doc.Title)) == 1 && vocab.Coverage(words, declared) >= 0.5 {
+			doubt(c, "the page's title, and not its heading")
+		}
+	}
+}
+
+// nameFields returns the fields that mean the thing's name. A schema without one
+// may call its subject by its model, as for a car or a camera.
+func (fl *filler) nameFields() []*schema.Field {
+	if fields := fl.meaning(vocab.Name); len(fields) > 0 {
+		return fields
+	}
+	return slices.DeleteFunc(fl.meaning(vocab.Model), func(f *schema.Field) bool { return f != fl.leaves[0] })
+}
+
+// titleText is a title's text, or the attribute that spells out a cut one.
+func titleText(n *dom.Node) string {
+	text := n.Text()
+	if n.Tag == atom.Img {
+		return n.Attr("alt")
+	}
+	stem := strings.TrimRight(text, ".… ")
+	if link := cmp.Or(n.Closest(atom.A), n.Find(atom.A)); len(stem) < len(text)-1 && link != nil && strings.HasPrefix(link.Attr("title"), stem) {
+		return link.Attr("title")
+	}
+	return text
+}
+
+// link returns the link to a record's own page, or nil.
+func (s scope) link() *dom.Node {
+	if s.whole {
+		return nil
+	}
+	for _, own := range []*dom.Node{s.title.Closest(atom.A), s.title.Find(atom.A)} {
+		if isLink(own) {
+			return own
+		}
+	}
+	for n := range s.all {
+		if isLink(n) && !n.Hidden {
+			return n
+		}
+	}
+	return nil
+}
+
+func isLink(n *dom.Node) bool {
+	if n == nil || n.Tag != atom.A {
+		return false
+	}
+	href := n.Attr("href")
+	return href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
+}
+
+// leadsAway reports whether n is a link to another page than this one.
+func (p *Page) leadsAway(n *dom.Node) bool {
+	if !isLink(n) {
+		return false
+	}
+	target, err := p.doc.Base().Parse(n.Attr("href"))
+	return err != nil || target.Path != p.doc.URL.Path
+}
