@@ -45,7 +45,7 @@ func evidence(option resolve.Option) Evidence {
 		reasons = append(reasons, lead.Why)
 	}
 	for _, c := range option.Support {
-		if c != lead {
+		if c != lead && c.Confidence >= resolve.Enough/2 {
 			reasons = append(reasons, c.Source+" agrees")
 		}
 	}

@@ -28,13 +28,13 @@ func read(doc *dom.Document, options Options) Record {
 		r.candidates = r.declared.Object(root)
 	}
 	r.shown = rules.Read(doc, r.locale, r.declaredName())
+	r.propose()
 	if root.Type == schema.Object && root.Subject() == schema.Product && len(r.root.Listings()) == 0 {
 		product, list := r.declared.Kind()
-		if category, why := r.shown.Category(rules.Declared{Product: product, List: list}); category {
+		if category, why := r.shown.Category(rules.Declared{Product: product, List: list}, r.candidates); category {
 			return Record{Status: StatusEmpty, Reason: "this page is not about one product (" + why + "): for a category use an array schema, such as --schema products"}
 		}
 	}
-	r.propose()
 	found := resolve.Resolve(root, r.candidates, r.locale)
 	if found.Value == nil {
 		return Record{Status: StatusEmpty, Reason: "the page has none of the schema's fields"}

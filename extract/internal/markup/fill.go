@@ -92,6 +92,9 @@ func plainValues(c resolve.Candidate, items []item) []resolve.Candidate {
 			if amount, ok := value.Money(text); strings.TrimSpace(text) == "" || f.IsMoney() && ok && amount.Number == "0" {
 				continue // a price of 0 is how sites say that they have none
 			}
+			if f.Concept == vocab.Author && !f.IsLink() && strings.HasPrefix(text, "http") {
+				continue // the address of a profile
+			}
 			c.Text, c.Machine, c.Node = text, it.machine, it.node
 			elements = append(elements, c)
 			texts = append(texts, text)
@@ -109,7 +112,8 @@ func parts(f *schema.Field, text string, alone bool) []string {
 	switch {
 	case f.Item == nil || !alone || f.IsLink():
 		return []string{text}
-	case f.Concept == vocab.Keywords, f.Concept == vocab.Genre, f.Concept == vocab.Cuisine:
+	case f.Concept == vocab.Keywords, f.Concept == vocab.Genre, f.Concept == vocab.Cuisine,
+		f.Concept == vocab.Ingredients && !strings.Contains(text, "\n") && strings.Count(text, ",") > 3:
 		return strings.Split(text, ",")
 	}
 	return strings.Split(text, "\n")

@@ -6,6 +6,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
 // Confidence in a page's entities.
@@ -49,7 +50,12 @@ func (p *Page) Object(root *schema.Field) resolve.Set {
 		case i > 0:
 			confidence = echoConfidence
 		}
-		set = append(set, p.fill(root, e, confidence)...)
+		found := p.fill(root, e, confidence)
+		if e.suits(root.Subject()) < same[0].suits(root.Subject()) && same[0].name() != "" {
+			// The article around a recipe has a name of its own.
+			found = slices.DeleteFunc(found, func(c resolve.Candidate) bool { return c.Field.Concept == vocab.Name })
+		}
+		set = append(set, found...)
 	}
 	return append(set, p.fromMeta(root)...)
 }

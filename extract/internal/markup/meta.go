@@ -25,7 +25,7 @@ func (p *Page) fromMeta(root *schema.Field) resolve.Set {
 				if f.Concept == vocab.Name {
 					content = p.doc.WithoutSiteName(content)
 				}
-				if p.saysSomething(f, content) {
+				if f.Concept != vocab.Name || !p.doc.IsSiteName(content) {
 					items = append(items, item{text: content, machine: true})
 				}
 			}
@@ -51,13 +51,4 @@ func metaNames(f *schema.Field) []string {
 		names = append(names, "og:"+own, "product:"+own, "article:"+own, "book:"+own)
 	}
 	return names
-}
-
-// saysSomething rules out the site's name as a title and a profile's address as
-// an author.
-func (p *Page) saysSomething(f *schema.Field, content string) bool {
-	if f.Concept == vocab.Name {
-		return !p.doc.IsSiteName(content)
-	}
-	return f.IsLink() || f.Concept != vocab.Author || !strings.HasPrefix(content, "http")
 }

@@ -10,6 +10,7 @@ import (
 
 var (
 	productTypes = []string{"product", "productgroup", "productmodel", "individualproduct", "someproducts", "vehicle", "car"}
+	ownerTypes   = []string{"organization", "corporation", "person", "newsmediaorganization", "onlinestore"}
 	// frameTypes describe the site or the page, never what the page is about.
 	frameTypes = []string{"website", "breadcrumblist", "breadcrumb", "listitem", "itemlist", "sitenavigationelement", "searchaction", "imageobject",
 		"wpheader", "wpfooter", "wpsidebar", "faqpage", "question", "answer", "aggregaterating", "rating", "postaladdress", "contactpoint"}
@@ -56,7 +57,9 @@ func (e *entity) suits(subject schema.Subject) float64 {
 		return 0.2
 	case subject != schema.Other && (e.isArticle() || e.is("recipe")):
 		return 0.5
-	case e.is("organization", "corporation", "person", "newsmediaorganization", "onlinestore"), subject != schema.Other:
+	case e.is(ownerTypes...) && subject != schema.Other:
+		return 0
+	case e.is(ownerTypes...), subject != schema.Other:
 		return 0.1 // most often the site's owner; only a matching name makes it the subject
 	case e.isArticle():
 		return 0.7

@@ -42,6 +42,10 @@ func (p *Page) prices() []*amount {
 	p.amounts = []*amount{}
 	taken := 0
 	for found := range value.Amounts(p.doc.Shown()) {
+		// "R60" is a model's name everywhere but in South Africa.
+		if found.Sign == "R" && found.From+1 == found.Numeral.From && p.locale.Country != "ZA" && !strings.ContainsAny(found.Numeral.Digits, ".,") {
+			found.Sign, found.From = "", found.Numeral.From
+		}
 		if found.Numeral.From < taken {
 			continue
 		}
@@ -163,7 +167,7 @@ func (p *Page) readWording(a *amount, from, to int) {
 	a.upper = from >= start && from > 0 && value.OpensRange(lead)
 	before := vocab.Fold(lead)
 	if before == "" && from < start-1 { // the label may have a line or a cell of its own
-		if above, _ := p.line(start-1, start-1, contextReach); above >= from && start-above <= 32 && !p.title.Contains(p.doc.Runs[p.doc.RunAt(above)]) {
+		if above, _ := p.line(start-1, start-1, contextReach); above >= from && start-above <= 32 && p.mayLabel(p.doc.Runs[p.doc.RunAt(above)], a) {
 			before = vocab.Fold(text[above:start])
 		}
 	}
@@ -182,6 +186,12 @@ func (p *Page) readWording(a *amount, from, to int) {
 	signed := strings.TrimRight(lead, " ")
 	a.charge = a.charge || vocab.Trailer.Starts(after) && !strings.HasPrefix(strings.TrimSpace(trail), "+") || isInstalment(before) ||
 		strings.HasSuffix(signed, "+") || !a.upper && (lead == "-" || lead == "−")
+}
+
+// mayLabel rules out the title, and a control or link that the amount is not in.
+func (p *Page) mayLabel(run *dom.Node, a *amount) bool {
+	control := run.Closest(atom.Button, atom.A)
+	return (p.title == p.doc.Root || !p.title.Contains(run)) && (control == nil || control.Contains(a.node))
 }
 
 // isInstalment recognises the end of "10x de" and "3 x".

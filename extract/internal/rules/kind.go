@@ -7,6 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
@@ -27,16 +29,23 @@ var (
 	kindCardsFirst    = weight{1.5, "its first price is one of many"}
 	kindNoOffer       = weight{1.0, "it offers nothing of its own"}
 	kindHub           = weight{0.7, "it leads on to other pages"} // only where it offers nothing
-	kindHome          = weight{2.0, "it is the site's home page"}
+	kindHome          = weight{2.4, "it is the site's home page"}
+	kindHomeUnpriced  = weight{2.0, ""} // a shop with one product would show its price
 	kindProductMarkup = weight{-3.0, ""}
 	kindProductURL    = weight{-2.0, ""}
 	kindOwnPrice      = weight{-1.5, ""}
+	kindLatePrice     = weight{-1.0, ""} // its own, after a few cards
 	kindOwnButton     = weight{-1.5, ""}
+	kindLoneButton    = weight{-0.8, ""}
+	kindFacts         = weight{-2.0, ""} // it labels values for the schema's fields
 	kindDetails       = weight{-2.0, ""}
 )
 
 // kindEnough gives a product the benefit of the doubt.
 const kindEnough = 0.3
+
+// hubText is more text than a product's bare page has.
+const hubText = 1000
 
 // The numbers of priced cards, and of pictures that link elsewhere, that count fully.
 const (
@@ -45,7 +54,8 @@ const (
 )
 
 // Category reports whether the page lists products and is not about one, and why.
-func (p *Page) Category(declared Declared) (bool, string) {
+// found are the candidates for the whole page.
+func (p *Page) Category(declared Declared, found resolve.Set) (bool, string) {
 	var t tally
 	t.add(kindPrior, true)
 	t.add(kindProductMarkup, declared.Product || strings.Contains(p.doc.Meta("og:type"), "product") && !strings.Contains(p.doc.Meta("og:type"), "group"))
@@ -64,12 +74,19 @@ func (p *Page) Category(declared Declared) (bool, string) {
 			buttons++
 		}
 	}
-	t.add(kindOwnButton, buttons > 0 && !cardsFirst)
-	if !ownPrice && buttons == 0 && len(p.stockWording(p.whole())) == 0 {
+	t.add(kindOwnButton, buttons > 0 && !cardsFirst && ownPrice)
+	t.add(kindLoneButton, buttons > 0 && !cardsFirst && !ownPrice)
+	t.scaled(kindFacts, min(1, float64(labelledFacts(found))/2))
+	priced := slices.ContainsFunc(found, func(c resolve.Candidate) bool {
+		return c.Field.Concept == vocab.Price && c.Confidence >= resolve.Enough
+	})
+	t.add(kindLatePrice, priced && !ownPrice && cardsFirst && cards < manyCards/2)
+	if !ownPrice && (!priced || cards >= manyCards/2) && buttons == 0 && len(p.stockWording(p.whole())) == 0 {
 		t.add(kindNoOffer, true)
-		t.scaled(kindHub, min(1, float64(p.picturedLinks())/manyLinks))
+		t.scaled(kindHub, min(1, float64(p.picturedLinks())/manyLinks+when(len(p.doc.Shown()) > hubText, 0.5)))
 	}
 	t.add(kindHome, p.isHome())
+	t.add(kindHomeUnpriced, p.isHome() && !priced)
 
 	if t.sum+kindBrowse.odds+kindCounted.odds <= kindEnough {
 		return false, "" // no wording would change that
@@ -174,4 +191,17 @@ func (p *Page) picturedLinks() int {
 		}
 	}
 	return len(targets)
+}
+
+// labelledFacts counts the fields, other than those that every card has, for which
+// the page plainly labels a value.
+func labelledFacts(found resolve.Set) int {
+	const plainly = 0.55
+	fields := map[*schema.Field]bool{}
+	for _, c := range found {
+		if c.Source == "label" && c.Confidence >= plainly && c.Field.Concept != vocab.Name && c.Field.Concept != vocab.Description {
+			fields[c.Field] = true
+		}
+	}
+	return len(fields)
 }

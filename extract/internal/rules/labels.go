@@ -190,6 +190,7 @@ func (fl *filler) refine(c *resolve.Candidate) {
 	case f.IsLink(), f.Concept == vocab.Website:
 		if link := c.Node.Closest(atom.A); isLink(link) && (f.IsLink() || !strings.Contains(c.Text, ".")) {
 			c.Value = link.Attr("href")
+			c.Confidence *= 1 - when(!f.IsLink(), 0.3) // a link with a name of its own may be one part of the site
 		} else if !strings.Contains(c.Text, ".") || strings.Contains(c.Text, " ") {
 			c.Confidence = 0
 		}

@@ -69,7 +69,7 @@ func (p *Page) itemsUnder(heading int) []*dom.Node {
 		switch {
 		case run.Hidden != head.Hidden, run.From-end > listLead, ends:
 			return items
-		case item == nil || item.Contains(head), other > 0:
+		case item == nil || item.Contains(head), other > 0, isTab(item):
 		case len(items) > 0 && item.Parent.Tag != items[0].Parent.Tag, p.around(item, head)&frame != 0:
 			return items
 		case anyNode(item, func(n *dom.Node) bool { return n != item && n.Tag == atom.Li }):
@@ -86,4 +86,10 @@ func headingRank(n *dom.Node) int {
 		return int(heading.Name()[1] - '0')
 	}
 	return 0
+}
+
+// isTab reports whether an item only switches what is shown, as "US" and "Metric" do.
+func isTab(item *dom.Node) bool {
+	control := item.Find(atom.A, atom.Button)
+	return control != nil && !isLink(control) && control.Len() == item.Len()
 }

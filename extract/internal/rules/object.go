@@ -32,7 +32,8 @@ var readers = []func(*filler){
 	(*filler).readRating,
 	(*filler).readVariants,
 	(*filler).readByline,
-	(*filler).readContacts,
+	(*filler).readShapes,
+	(*filler).readIndexLinks,
 	(*filler).readLists,
 	(*filler).readBody,
 }

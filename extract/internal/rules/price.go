@@ -32,6 +32,7 @@ var (
 	priceUnsigned  = weight{-0.8, "without a currency"}
 	priceAbove     = weight{-0.9, "above the title"}
 	priceFormer    = weight{-1.6, "marked as a former price"}
+	priceListed    = weight{0.8, "a list price that nothing undercuts"}
 	priceStruck    = weight{-4.0, "struck out"}
 	priceCharge    = weight{-3.5, "worded as a charge, a saving or a rate"}
 	priceChargeBox = weight{-1.6, "in an element for a charge or a saving"}
@@ -111,7 +112,7 @@ func (fl *filler) rankPrices() []offer {
 			fit := t.sum > 0
 			fit = fl.judgePlace(&t, a) && fit
 			t.add(priceRepeated, shown[a.Number] > 1)
-			t.add(priceDeclared, slices.Contains(declared, a.Number))
+			t.add(priceDeclared, !a.former && slices.Contains(declared, a.Number))
 			t.add(priceFirst, fit && first)
 			first = first && !fit
 		} else {
@@ -133,7 +134,12 @@ func (p *Page) judgeAlone(a *amount) tally {
 	t.add(priceCurrent, a.current)
 	t.add(priceAlone, end-start <= a.To-a.From+24)
 	t.add(priceUnsigned, a.Sign == "")
-	t.add(priceFormer, a.former && !a.struck)
+	if a.former && !a.struck {
+		// A list price with nothing lower beside it is the only price there is.
+		undercut := p.beside(a, func(other *amount) bool { return number(other.Number) < number(a.Number) }) != nil
+		t.add(priceFormer, undercut)
+		t.add(priceListed, !undercut)
+	}
 	t.add(priceStruck, a.struck)
 	t.add(priceCharge, a.charge)
 	t.add(priceChargeBox, a.own&vocab.HintCharge != 0)
@@ -162,40 +168,12 @@ func (p *Page) judgePlace(t *tally, a *amount) bool {
 	t.scaled(priceByButton, byButton)
 	around, inCard := p.around(a.node, p.title), p.inCard(a.node)
 	t.add(priceAside, around&(vocab.HintAside|vocab.HintReview|vocab.HintFilter) != 0)
-	t.add(priceInFrame, around&frame != 0 && around&(vocab.HintChrome|vocab.HintPopup) != 0 || around&frame != 0 && gap < 0)
+	// What follows the title at once is the subject's, whatever its box is called.
+	byTitle := gap >= 0 && gap <= titleReach && a.box&vocab.HintPrice != 0
+	t.add(priceInFrame, around&vocab.HintPopup != 0 || around&vocab.HintChrome != 0 && !byTitle || around&vocab.HintHeader != 0 && gap < 0)
 	t.add(priceInCard, inCard)
 	t.add(priceInLink, p.leadsAway(a.node.Closest(atom.A)))
-	return gap >= 0 && !inCard && around&(vocab.HintAside|vocab.HintChrome) == 0
-}
-
-// formerBeside returns a higher, former price that stands next to an amount.
-func (p *Page) formerBeside(a *amount) *amount {
-	const reach, spread = 80, 300
-	all := p.prices()
-	at, _ := slices.BinarySearchFunc(all, a.From, func(other *amount, from int) int { return other.From - from })
-	for _, other := range all[max(0, at-2):min(len(all), at+3)] {
-		beside := max(other.From-a.To, a.From-other.To) <= reach && a.node.Common(other.node).Len() <= spread
-		if beside && other.former && !other.charge && number(other.Number) > number(a.Number) && !p.inOtherCard(a, other) {
-			return other
-		}
-	}
-	return nil
-}
-
-// inOtherCard reports whether a picture or a heading parts two amounts.
-func (p *Page) inOtherCard(a, b *amount) bool {
-	from, to := min(a.node.Index, b.node.Index), max(a.node.Index, b.node.Index)
-	for n := range p.doc.Between(from, to) {
-		if n.Tag == atom.A && n.Len() > 15 && isLink(n) || n.Tag == atom.H2 || n.Tag == atom.H3 {
-			return true
-		}
-	}
-	return false
-}
-
-func number(decimal string) float64 {
-	n, _ := strconv.ParseFloat(decimal, 64) // amounts are plain decimals
-	return n
+	return gap >= 0 && !inCard && around&vocab.HintAside == 0 && (byTitle || around&vocab.HintChrome == 0)
 }
 
 // declaredPrices returns the amounts that the markup surely gives as the price.
@@ -222,7 +200,8 @@ func declaredNumber(c resolve.Candidate) string {
 // one, or not at all, while it plainly shows another.
 func (fl *filler) checkDeclaredPrices(offers []offer) {
 	const plainly = 0.7
-	if best := offers[0]; best.confidence() < plainly || best.box&vocab.HintPrice == 0 && !best.labelled && fl.formerBeside(best.amount) == nil {
+	best, former := offers[0], fl.formerBeside(offers[0].amount)
+	if best.confidence() < plainly || best.box&vocab.HintPrice == 0 && !best.labelled && former == nil {
 		return
 	}
 	for i := range fl.declared {
@@ -231,7 +210,9 @@ func (fl *filler) checkDeclaredPrices(offers []offer) {
 			continue
 		}
 		declared := declaredNumber(*c)
-		stands := slices.ContainsFunc(offers, func(o offer) bool { return o.Number == declared && o.confidence() >= resolve.Enough })
+		stands := slices.ContainsFunc(offers, func(o offer) bool {
+			return o.Number == declared && o.confidence() >= resolve.Enough && o.amount != former
+		})
 		if !stands {
 			doubt(c, "the visible page shows another price")
 		}

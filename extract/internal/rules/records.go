@@ -143,7 +143,7 @@ func spread(records []scope) {
 		r := &records[i]
 		for range widest {
 			next := r.last.Next()
-			if next == nil || i+1 < len(records) && next == records[i+1].first || !regular && areTwins(next, r.first) {
+			if next == nil || i+1 < len(records) && next == records[i+1].first || !regular && areTwins(next, r.first) || next.Tag == atom.Li {
 				break
 			}
 			r.last = next

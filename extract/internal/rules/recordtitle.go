@@ -59,7 +59,8 @@ func (p *Page) chooseTitles(records []scope) {
 		best := map[string]float64{}
 		for k := range options[i] {
 			o := &options[i][k]
-			o.score = p.titleScore(r, o.node) + recordTitleShared*float64(uses[o.node.Lines()]-1)/float64(max(len(records)-1, 1))
+			shared := float64(uses[o.node.Lines()]-1) / float64(max(len(records)-1, 1))
+			o.score = p.titleScore(r, o.node) + recordTitleShared*shared*shared
 			best[o.place] = max(best[o.place], o.score)
 		}
 		for place, score := range best {

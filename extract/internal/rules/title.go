@@ -43,7 +43,7 @@ func (p *Page) findTitle(declaredName string) *dom.Node {
 		if len(declared) > 0 {
 			match = max(match, vocab.Likeness(vocab.Words(text), declared))
 		}
-		if score += titleMatches * match; score+titleHinted <= bestScore || p.doc.IsSiteName(text) {
+		if score += titleMatches * match; score+titleHinted <= bestScore || p.doc.IsSiteName(text) || n.Tag != atom.H1 && vocab.By.Starts(vocab.Fold(text)) {
 			return
 		}
 		around := p.around(n, p.doc.Root)
@@ -85,7 +85,7 @@ func (fl *filler) readName() {
 		switch title := fl.scope.title; {
 		case title != fl.doc.Root:
 			c := seen(f, "heading", title, headingConfidence, "the main heading")
-			c.Text = titleText(title)
+			c.Text = fl.titleText(title)
 			fl.found.Add(c)
 			fl.checkDeclaredNames(f, c.Text)
 		case fl.doc.Title != "" && !fl.doc.IsSiteName(fl.doc.Title):
@@ -128,50 +128,18 @@ func (fl *filler) nameFields() []*schema.Field {
 	return slices.DeleteFunc(fl.meaning(vocab.Model), func(f *schema.Field) bool { return f != fl.leaves[0] })
 }
 
-// titleText is a title's text, or the attribute that spells out a cut one.
-func titleText(n *dom.Node) string {
+// titleText is a title's text without the small print at its end, or the attribute
+// that spells out a cut one.
+func (p *Page) titleText(n *dom.Node) string {
 	text := n.Text()
-	if n.Tag == atom.Img {
-		return n.Attr("alt")
+	for part := range n.Children() {
+		if !part.Hidden && part.To == n.To && part.From > n.From+1 && part.Len() > 0 && p.hints(part)&(vocab.HintMinor|vocab.HintTitle) == vocab.HintMinor {
+			return strings.TrimSpace(text[:part.From-n.From])
+		}
 	}
 	stem := strings.TrimRight(text, ".… ")
 	if link := cmp.Or(n.Closest(atom.A), n.Find(atom.A)); len(stem) < len(text)-1 && link != nil && strings.HasPrefix(link.Attr("title"), stem) {
 		return link.Attr("title")
 	}
 	return text
-}
-
-// link returns the link to a record's own page, or nil.
-func (s scope) link() *dom.Node {
-	if s.whole {
-		return nil
-	}
-	for _, own := range []*dom.Node{s.title.Closest(atom.A), s.title.Find(atom.A)} {
-		if isLink(own) {
-			return own
-		}
-	}
-	for n := range s.all {
-		if isLink(n) && !n.Hidden {
-			return n
-		}
-	}
-	return nil
-}
-
-func isLink(n *dom.Node) bool {
-	if n == nil || n.Tag != atom.A {
-		return false
-	}
-	href := n.Attr("href")
-	return href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:")
-}
-
-// leadsAway reports whether n is a link to another page than this one.
-func (p *Page) leadsAway(n *dom.Node) bool {
-	if !isLink(n) {
-		return false
-	}
-	target, err := p.doc.Base().Parse(n.Attr("href"))
-	return err != nil || target.Path != p.doc.URL.Path
 }

@@ -40,8 +40,8 @@ var hintWords = map[Hint]string{
 	HintCharge:   `shipping ship delivery postage freight frete envio versand saving savings save saved installment installments instalment parcel parcelas cuotas monthly finance financing credit klarna afterpay affirm ppu per tax vat fee fees points reward rewards coupon voucher warranty insurance protection conv converted subscription sns`,
 	HintCents:    `cents cent fraction fractional decimal decimals sup minor penny`,
 	HintAside:    `related recommend recommended recommendation recommendations recs reco similar upsell upsells crosssell xsell carousel slider swiper slick owl also recently viewed sponsored ad ads advert accessories accessory bundle bundles together suggestions suggested trending popular bestsellers comparison addon addons alternatives`,
-	HintChrome:   `navbar megamenu breadcrumb breadcrumbs crumbs topbar masthead minicart announcement newsletter social share copyright sitemap`,
-	HintMenu:     `footer nav navigation menu submenu dropdown sidebar`,
+	HintChrome:   `navbar megamenu breadcrumb breadcrumbs crumbs topbar minicart announcement newsletter social share copyright sitemap`,
+	HintMenu:     `footer nav navigation menu submenu dropdown sidebar masthead`,
 	HintHeader:   `header`,
 	HintPopup:    `modal popup popover dialog drawer overlay cookie cookies consent tooltip flyout lightbox offcanvas`,
 	HintFilter:   `filter filters facet facets refine refinement refinements sort sortby sorting sorter`,
@@ -57,7 +57,7 @@ var hintWords = map[Hint]string{
 	HintGallery:  `gallery zoom media images photos thumbnails thumbs`,
 	HintPager:    `pagination pager paging paginate pages`,
 	HintNext:     `next`,
-	HintMinor:    `brand vendor author byline category cat tag tags badge label meta date time source user username channel url domain more type`,
+	HintMinor:    `brand vendor author byline category cat tag tags badge label meta date time source user username channel url domain more type subtitle`,
 }
 
 var hintOf = func() map[string]Hint {

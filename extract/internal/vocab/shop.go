@@ -3,13 +3,13 @@ package vocab
 // Wording before an amount.
 var (
 	// Former introduces a price that no longer holds.
-	Former = NewPhrases(`was|list price|list|regular price|regular|reg|original price|originally|orig|old price|previous price|previously|rrp|msrp|srp|retail price|retail|compare at|compare|normally|value|instead of|lowest price|typical price
+	Former = NewPhrases(`was|list price|list|regular price|regular|reg|original price|originally|orig|old price|previous price|previously|rrp|msrp|srp|retail price|retail|compare at|compare|normally|value|instead of|lowest price|typical price|market price
 		uvp|statt|vorher|bisher|unverb preisempf|ursprünglich|ehemaliger preis|prix conseillé|ancien prix|au lieu de|prix d origine|prix initial|avant|antes|precio normal|precio anterior|precio recomendado|precio de lista|normal|pvpr|prezzo consigliato|prezzo di listino|prezzo precedente|invece di|preço anterior|preço original|adviesprijs|ord pris|førpris
 		cena regularna|poprzednia cena|původní cena|běžná cena|pôvodná cena|preț vechi|prp|eredeti ár|старая цена|стара ціна|定価|通常価格|参考価格|原价|原價|市價|市场价|정가`)
 	// Current introduces the price that holds.
 	Current = NewPhrases(`now|only|sale|our price|sale price|your price|deal price|special price|current price|buy it now|current bid|starting bid|最低價|最低价|jetzt|nur|maintenant|ahora|oferta|internet|por|agora|ora|nu|teraz|特價|特价|優惠價|促销价|セール価格|할인가`)
 	// Charge introduces an amount that is not a price at all.
-	Charge = NewPhrases(`shipping|delivery|postage|p p|freight|save|saves|saving|savings|you save|discount|coupon|voucher|cashback|credit|deposit|fee|fees|tax|import charges|over|above|orders|spend|minimum|up to|under|subtotal|total|cart|basket|payments of|installments of|instalments of|as low as|approximately|approx|gift card|earn|worth|warranty|protection|insurance|get|extra
+	Charge = NewPhrases(`shipping|delivery|postage|p p|freight|save|saves|saving|savings|you save|discount|coupon|voucher|cashback|credit|deposit|fee|fees|tax|import charges|over|above|orders|spend|minimum|up to|under|subtotal|total|cart|basket|payments of|installments of|instalments of|as low as|approximately|approx|gift card|earn|worth|warranty|protection|insurance|get|extra|invoice|average|estimated
 		versand|versandkosten|lieferung|sie sparen|sparen|ersparnis|rabatt|gutschein|bestellwert|ca|pfand|livraison|frais|économisez|économies|remise|réduction|dès|environ|éco participation|éco part|dont|envío|gastos|ahorra|ahorras|ahorro|descuento|cuotas|aproximadamente|spedizione|consegna|risparmi|risparmio|sconto|circa|frete|portes|entrega|economize|poupe|desconto|parcelas|verzending|verzendkosten|korting|bespaar|frakt|spar
 		dostawa|wysyłka|oszczędzasz|rata|raty|doprava|ušetříte|ušetríte|sleva|zľava|splátky|livrare|economisești|reducere|rate|szállítás|kargo|taksit|доставка|экономия|скидка|рассрочка|кредит|бонус|бонусов|送料|割引|ポイント|运费|運費|免運|节省|省|滿|满|배송비|적립|شحن|توصيل`)
 )

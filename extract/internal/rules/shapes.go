@@ -2,6 +2,7 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -14,9 +15,10 @@ import (
 
 const (
 	shapeConfidence = 0.58
-	// contactReach is how far below the title, in bytes of text, an unlabelled
-	// phone number or address is the subject's and not the site's.
-	contactReach = 1200
+	// How far below the title, in bytes of text, an unlabelled value is the subject's.
+	// A site has contacts of its own, but no engine.
+	contactReach = 1500
+	shapeReach   = 5000
 )
 
 var (
@@ -26,9 +28,29 @@ var (
 	townShape = regexp.MustCompile(`\b(?:[A-Z]{2},? \d{5}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b`)
 )
 
-// readContacts proposes a phone number, an e-mail address and a street address by
-// their shapes, where no label names them.
-func (fl *filler) readContacts() {
+// lineShapes are those of short lines that state a value in its own units or codes.
+var lineShapes = []struct {
+	concept *vocab.Concept
+	shape   *regexp.Regexp // its group, if any, is the value
+}{
+	{vocab.FuelEconomy, regexp.MustCompile(`(?i)^(?:city:? )?\d.*(?:mpg|l/100 ?km|km/l)\b.*`)},
+	{vocab.Engine, regexp.MustCompile(`(?i)^\d\.\d[ -]?(?:l|liter|litre)\b.*(?:\b[ivh]-?\d|cyl|engine).*`)},
+	{vocab.AgeRating, regexp.MustCompile(`^(?:Rated )?(PG-13|PG|NC-17)\b|^Rated ([GR])\b`)},
+	{vocab.ISBN, regexp.MustCompile(`\b97[89]-?\d(?:-?\d){9}\b`)},
+	{vocab.Website, regexp.MustCompile(`^(?:https?://|www\.)[\w-]+\.\S+$`)},
+}
+
+// readShapes proposes the values that show what they are without a label.
+func (fl *filler) readShapes() {
+	for _, line := range lineShapes {
+		fl.proposeFirst(fl.open(line.concept), "it has the shape of such a value", func(n *dom.Node) string {
+			if !n.IsText() || n.Len() > maxWording {
+				return ""
+			}
+			match := line.shape.FindStringSubmatch(n.Lines())
+			return strings.Join(match[min(1, max(len(match)-1, 0)):], "")
+		})
+	}
 	fl.proposeFirst(fl.open(vocab.Phone), "it has the shape of a phone number", func(n *dom.Node) string {
 		if number, ok := strings.CutPrefix(n.Attr("href"), "tel:"); ok && n.Len() == 0 {
 			return number
@@ -69,8 +91,12 @@ func (fl *filler) proposeFirst(fields []*schema.Field, why string, read func(*do
 		return
 	}
 	title := fl.scope.title
+	reach := shapeReach
+	if slices.Contains([]*vocab.Concept{vocab.Phone, vocab.Email, vocab.Address, vocab.Website}, fields[0].Concept) {
+		reach = contactReach
+	}
 	for n := range fl.scope.all {
-		if n.Hidden || fl.scope.whole && (n.From < title.From || n.From > title.To+contactReach) {
+		if n.Hidden || fl.scope.whole && (n.From < title.From || n.From > title.To+reach) {
 			continue
 		}
 		if text := read(n); text != "" && (!fl.scope.whole || fl.isSubjects(n)) {
