@@ -29,6 +29,20 @@ type Page struct {
 type Options struct {
 	Schema *Schema // required
 	Links  bool    // fill Record.Links
+
+	// Template is applied to every page that it fits, and never changed.
+	Template *Template
+	// Templates, if set, supplies each site's template and takes what is learned.
+	Templates Templates
+
+	// Model, if set, is asked for what the other tiers leave missing or doubtful,
+	// at a score of 0.8 or less.
+	Model Model
+	// AlwaysAsk asks the model for every field that a user has not taught.
+	AlwaysAsk bool
+	// Instruction narrows the request, in any language. Only the model, and
+	// templates learned from it, can follow one.
+	Instruction string
 }
 
 // Extract reads one page. It always returns a record: a page that cannot be read
@@ -51,7 +65,7 @@ func Extract(ctx context.Context, page Page, options Options) (record Record) {
 	if status, reason := obstacle(doc); status != "" {
 		return Record{Status: status, Reason: reason}
 	}
-	return read(doc, options)
+	return read(ctx, doc, options)
 }
 
 func failed(err error) Record { return Record{Status: StatusFailed, Reason: err.Error()} }

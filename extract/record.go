@@ -20,8 +20,10 @@ type Tier string
 
 // The tiers.
 const (
-	TierMarkup Tier = "markup" // what the page declares
-	TierRules  Tier = "rules"  // what it shows
+	TierMarkup   Tier = "markup"   // what the page declares
+	TierTemplate Tier = "template" // what was learned about its site
+	TierRules    Tier = "rules"    // what it shows
+	TierLLM      Tier = "llm"      // a language model
 )
 
 // A Record is the outcome for one input.
@@ -29,7 +31,8 @@ type Record struct {
 	URL      string `json:"url"`                 // as the user gave it
 	FinalURL string `json:"final_url,omitempty"` // after a redirect
 	Status   Status `json:"status"`
-	Reason   string `json:"reason,omitempty"`
+	// Reason says why the status is not StatusOK, or what a valid record had to do without.
+	Reason string `json:"reason,omitempty"`
 	// Score says how much of the schema was filled, and how surely, from 0 to 1.
 	Score float64 `json:"score"`
 	// Tier is the costliest tier that gave a value.
@@ -43,6 +46,8 @@ type Record struct {
 	// Links are the addresses of the own pages of a listing's elements, if
 	// Options.Links asked for them.
 	Links []string `json:"-"`
+	// Doubts are the fields that a user could settle, if Options.Templates is set.
+	Doubts []Doubt `json:"-"`
 	// Input is an object with the other columns of the user's row.
 	Input json.RawMessage `json:"input,omitempty"`
 	// Evidence has an entry for each value, under a path such as "price",

@@ -51,12 +51,14 @@ func evidence(option resolve.Option) Evidence {
 	}
 	return Evidence{
 		Tier:       Tier(lead.Tier.String()),
-		Place:      value.Clean(dom.Clip(lead.Where(), maxEvidenceText), false),
-		Text:       value.Clean(dom.Clip(lead.Text, maxEvidenceText), false),
+		Place:      quote(lead.Where()),
+		Text:       quote(lead.Text),
 		Confidence: round(option.Confidence),
 		Why:        value.Clean(strings.Join(reasons, "; "), false),
 	}
 }
+
+func quote(text string) string { return value.Clean(dom.Clip(text, maxEvidenceText), false) }
 
 func round(share float64) float64 { return math.Round(share*100) / 100 }
 

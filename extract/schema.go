@@ -1,7 +1,9 @@
 package extract
 
 import (
+	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -15,8 +17,9 @@ const MaxSchemaBytes = schema.MaxBytes
 
 // A Schema is a compiled JSON Schema. It is safe for concurrent use.
 type Schema struct {
-	source json.RawMessage
-	root   *schema.Field
+	source    json.RawMessage
+	root      *schema.Field
+	canonical []byte // source without its spacing and its order of keys
 }
 
 // ParseSchema compiles a JSON Schema that describes an object or an array.
@@ -26,7 +29,12 @@ func ParseSchema(source []byte) (*Schema, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid schema: %w", err)
 	}
-	return &Schema{source: slices.Clone(source), root: root}, nil
+	var document any
+	if err := json.Unmarshal(source, &document); err != nil {
+		return nil, fmt.Errorf("invalid schema: %w", err)
+	}
+	canonical, err := json.Marshal(document)
+	return &Schema{source: slices.Clone(source), root: root, canonical: canonical}, err
 }
 
 //go:embed schemas/*.json
@@ -46,6 +54,12 @@ func BuiltinSchema(name string) (*Schema, error) {
 
 // JSON returns the schema as it was given.
 func (s *Schema) JSON() json.RawMessage { return slices.Clone(s.source) }
+
+// Digest is a short name for what the schema and an instruction ask for.
+func (s *Schema) Digest(instruction string) string {
+	sum := sha256.Sum256(slices.Concat(s.canonical, []byte(instruction)))
+	return hex.EncodeToString(sum[:5])
+}
 
 // Title returns the schema's "title", or "".
 func (s *Schema) Title() string { return s.root.Title }

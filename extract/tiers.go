@@ -1,7 +1,9 @@
 package extract
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/markup"
@@ -14,38 +16,55 @@ import (
 
 // A reading is one page on its way through the tiers.
 type reading struct {
-	root       *schema.Field
-	locale     value.Locale
-	declared   *markup.Page
-	shown      *rules.Page
-	candidates resolve.Set
+	doc      *dom.Document
+	options  Options
+	root     *schema.Field
+	locale   value.Locale
+	declared *markup.Page
+	shown    *rules.Page
+	free     resolve.Set // the candidates of the markup and the rules
+	consultation
 }
 
-func read(doc *dom.Document, options Options) Record {
-	root := options.Schema.root
-	r := &reading{root: root, locale: value.NewLocale(doc.Lang, doc.Base()), declared: markup.Read(doc)}
-	if root.Type == schema.Object {
-		r.candidates = r.declared.Object(root)
+func read(ctx context.Context, doc *dom.Document, options Options) Record {
+	r := &reading{doc: doc, options: options, root: options.Schema.root, locale: value.NewLocale(doc.Lang, doc.Base()), declared: markup.Read(doc)}
+	if r.root.Type == schema.Object {
+		r.free = r.declared.Object(r.root)
 	}
 	r.shown = rules.Read(doc, r.locale, r.declaredName())
 	r.propose()
-	if root.Type == schema.Object && root.Subject() == schema.Product && len(r.root.Listings()) == 0 {
-		product, list := r.declared.Kind()
-		if category, why := r.shown.Category(rules.Declared{Product: product, List: list}, r.candidates); category {
-			return Record{Status: StatusEmpty, Reason: "this page is not about one product (" + why + "): for a category use an array schema, such as --schema products"}
+	r.recall(ctx)
+	if category, why := r.isCategory(); category {
+		return Record{Status: StatusEmpty, Reason: "this page is not about one product (" + why + "): for a category use an array schema, such as --schema products"}
+	}
+	r.consult(ctx)
+
+	candidates := r.gather()
+	record := Record{Status: StatusEmpty, Reason: "the page has none of the schema's fields"}
+	if found := resolve.Resolve(r.root, candidates, r.locale); found.Value != nil {
+		record = report(r.root, found)
+		if listings := r.root.Listings(); len(listings) > 0 {
+			if record.NextPage = r.shown.NextPage(); options.Links {
+				record.Links = r.links(listings[0], found)
+			}
 		}
 	}
-	found := resolve.Resolve(root, r.candidates, r.locale)
-	if found.Value == nil {
-		return Record{Status: StatusEmpty, Reason: "the page has none of the schema's fields"}
+	if r.known != nil {
+		record.Doubts = r.doubts(candidates)
 	}
-	record := report(root, found)
-	if listings := r.root.Listings(); len(listings) > 0 {
-		if record.NextPage = r.shown.NextPage(); options.Links {
-			record.Links = r.links(listings[0], found)
-		}
-	}
+	record.Reason = strings.TrimPrefix(strings.Join(append([]string{record.Reason}, r.notes...), "; "), "; ")
 	return record
+}
+
+// isCategory reports whether one product is asked of a page that has many. A
+// template that finds its values, or a user who insists on the model, knows better.
+func (r *reading) isCategory() (bool, string) {
+	overruled := r.pinned.Found() || r.match.Found() || r.options.Model != nil && (r.options.AlwaysAsk || r.options.Instruction != "")
+	if overruled || r.root.Type != schema.Object || r.root.Subject() != schema.Product || len(r.root.Listings()) > 0 {
+		return false, ""
+	}
+	product, list := r.declared.Kind()
+	return r.shown.Category(rules.Declared{Product: product, List: list}, r.free)
 }
 
 // links returns the addresses of a listing's elements: those in the data, if the
@@ -68,26 +87,26 @@ func (r *reading) links(array *schema.Field, found resolve.Result) []string {
 // is still without a value.
 func (r *reading) propose() {
 	if r.root.Type == schema.Object {
-		r.candidates = append(r.candidates, r.shown.Object(r.root, r.candidates)...)
+		r.free = append(r.free, r.shown.Object(r.root, r.free)...)
 		if slices.ContainsFunc(r.root.Leaves(), r.lacks) {
-			r.candidates = append(r.candidates, r.declared.FromState(r.root)...)
+			r.free = append(r.free, r.declared.FromState(r.root)...)
 		}
 	}
 	for _, array := range r.root.Listings() {
 		if r.root != array && !r.lacks(array) {
 			continue
 		}
-		r.candidates = append(r.candidates, r.declared.List(array)...)
-		r.candidates = append(r.candidates, r.shown.List(array, r.candidates)...)
+		r.free = append(r.free, r.declared.List(array)...)
+		r.free = append(r.free, r.shown.List(array, r.free)...)
 	}
 }
 
 func (r *reading) lacks(f *schema.Field) bool {
-	return resolve.Resolve(f, r.candidates, r.locale).Value == nil
+	return resolve.Resolve(f, r.free, r.locale).Value == nil
 }
 
 func (r *reading) declaredName() string {
-	for _, c := range r.candidates {
+	for _, c := range r.free {
 		if c.Field.Concept == vocab.Name {
 			return c.Text
 		}

@@ -24,7 +24,7 @@ func extractCommand() *cobra.Command {
 			return err
 		}
 		out := output.NewRecords(cmd.OutOrStdout(), *flags.Format, asked.Schema.Fields(), flags.Explain)
-		return cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, asked.Policy, extract.Options{Schema: asked.Schema}))
+		return cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, asked.Policy, extract.Options{Schema: asked.Schema, Template: asked.Template}))
 	})
 	return cmd
 }

@@ -6,28 +6,18 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"math"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/net/http/httpguts"
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/output"
-)
-
-// Bounds on --rate.
-const (
-	minRate = 0.001
-	maxRate = 100_000
 )
 
 // ExtractFlags are the flags that "sluice extract" and "enqueue extract" share.
@@ -41,13 +31,13 @@ type ExtractFlags struct {
 	sitemaps  []string
 	stdin     bool
 	baseURL   string
-	headers   []string
-	policy    fetch.Policy
+	fetch     *FetchFlags
+	tiers     *tierFlags
 }
 
 // NewExtractFlags adds the flags to a command.
 func NewExtractFlags(cmd *cobra.Command) *ExtractFlags {
-	f := &ExtractFlags{Format: FormatFlag(cmd)}
+	f := &ExtractFlags{Format: FormatFlag(cmd), fetch: NewFetchFlags(cmd), tiers: newTierFlags(cmd)}
 	flags := cmd.Flags()
 	flags.StringVar(&f.schema, "schema", "", "what to extract: "+strings.Join(extract.BuiltinSchemas(), ", ")+", a JSON Schema's file, or its `JSON`")
 	flags.StringArrayVar(&f.lists, "from", nil, "a `list` of inputs: text, CSV, xlsx or JSON Lines; - for standard input")
@@ -56,13 +46,6 @@ func NewExtractFlags(cmd *cobra.Command) *ExtractFlags {
 	flags.BoolVar(&f.stdin, "stdin", false, "read one page's HTML from standard input")
 	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of the page on standard input")
 	flags.BoolVar(&f.Explain, "explain", false, "show the evidence for each value")
-	flags.Float64Var(&f.policy.Rate, "rate", 2, "requests a second to one host; 0 for no limit")
-	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send this `'Name: value'` with each request")
-	flags.StringVar(&f.policy.Proxy, "proxy", "", "fetch through the proxy at this `URL` (default: $SLUICE_PROXY, or $HTTPS_PROXY and $HTTP_PROXY)")
-	flags.DurationVar(&f.policy.Timeout, "timeout", fetch.DefaultTimeout, "time limit of one request")
-	flags.BoolVar(&f.policy.IgnoreRobots, "ignore-robots", false, "do not read robots.txt; for sites that are yours")
-	flags.Bool("no-llm", false, "never call a language model")
-	flags.Bool("no-learn", false, "neither use nor keep what was learned about a site")
 	return f
 }
 
@@ -71,6 +54,7 @@ type Extraction struct {
 	Schema     *extract.Schema
 	Collection string // the default for the schema
 	Policy     fetch.Policy
+	Tiers
 	// Rows can be read once. Each row with a problem is reported as it passes.
 	Rows iter.Seq2[input.Row, error]
 }
@@ -79,13 +63,13 @@ type Extraction struct {
 func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Extraction, error) {
 	var e Extraction
 	var err error
-	if f.schema == "" {
-		return e, Usagef("say what to extract with --schema: %s, or a JSON Schema", strings.Join(extract.BuiltinSchemas(), ", "))
+	if e.Schema, e.Collection, err = Schema(f.schema); err != nil {
+		return e, err
 	}
-	if e.Schema, e.Collection, err = input.Schema(f.schema); err != nil {
+	if e.Tiers, err = f.tiers.check(e.Schema); err != nil {
 		return e, Usage(err)
 	}
-	if e.Policy, err = f.checkPolicy(a); err != nil {
+	if e.Policy, err = f.fetch.Check(a); err != nil {
 		return e, Usage(err)
 	}
 	sources, err := f.sources(cmd, args, a, e.Policy)
@@ -109,28 +93,13 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 	return e, Usage(err)
 }
 
-func (f *ExtractFlags) checkPolicy(a *app.App) (fetch.Policy, error) {
-	policy := f.policy
-	if policy.Rate != 0 && (policy.Rate < minRate || policy.Rate > maxRate || math.IsNaN(policy.Rate)) {
-		return policy, fmt.Errorf("--rate must be 0, or from %v to %v", minRate, maxRate)
+// Schema reads the value of --schema, and returns its default collection too.
+func Schema(argument string) (*extract.Schema, string, error) {
+	if argument == "" {
+		return nil, "", Usagef("say what to extract with --schema: %s, or a JSON Schema", strings.Join(extract.BuiltinSchemas(), ", "))
 	}
-	if policy.Timeout <= 0 || policy.Timeout > 10*time.Minute {
-		return policy, errors.New("--timeout must be above 0 and at most 10m")
-	}
-	if policy.Proxy = cmp.Or(policy.Proxy, a.Settings.Proxy); policy.Proxy != "" {
-		if _, err := fetch.ParseProxy(policy.Proxy); err != nil {
-			return policy, err
-		}
-	}
-	policy.Header = http.Header{}
-	for i, header := range f.headers {
-		name, value, ok := strings.Cut(header, ":")
-		if name = strings.TrimSpace(name); !ok || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return policy, fmt.Errorf("--header number %d must be 'Name: value' on one line", i+1) // its text may be a secret
-		}
-		policy.Header.Add(name, strings.TrimSpace(value))
-	}
-	return policy, nil
+	schema, collection, err := input.Schema(argument)
+	return schema, collection, Usage(err)
 }
 
 func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App, policy fetch.Policy) ([]iter.Seq2[input.Row, error], error) {

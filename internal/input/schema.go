@@ -31,15 +31,10 @@ func Schema(argument string) (schema *extract.Schema, collection string, err err
 		}
 		return schema, collectionName(schema.Title(), schema), nil
 	}
-	file, err := os.Open(argument)
+	source, err := readText(argument, extract.MaxSchemaBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("there is no schema file %q; the built-in schemas are %s", argument, strings.Join(extract.BuiltinSchemas(), ", "))
 	} else if err != nil {
-		return nil, "", err
-	}
-	defer file.Close()
-	source, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), extract.MaxSchemaBytes+1))
-	if err != nil {
 		return nil, "", err
 	}
 	if schema, err = extract.ParseSchema(source); err != nil {
@@ -47,6 +42,16 @@ func Schema(argument string) (schema *extract.Schema, collection string, err err
 	}
 	name, _, _ := strings.Cut(filepath.Base(argument), ".")
 	return schema, collectionName(name, schema), nil
+}
+
+// readText reads a file as UTF-8, up to one byte past a limit.
+func readText(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit+1))
 }
 
 var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)

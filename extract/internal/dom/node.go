@@ -28,6 +28,9 @@ type Node struct {
 // IsText reports whether n is a run of text.
 func (n *Node) IsText() bool { return n.source.Type == html.TextNode }
 
+// IsHeading reports whether n is one of <h1> to <h6>.
+func (n *Node) IsHeading() bool { return headings[n.Tag] }
+
 // Name is an element's tag name, and empty for text.
 func (n *Node) Name() string {
 	if n.IsText() {

@@ -3,6 +3,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/vocab"
@@ -14,10 +16,12 @@ type Tier int
 // The tiers.
 const (
 	Markup Tier = iota
+	Template
 	Rules
+	LLM
 )
 
-func (t Tier) String() string { return [...]string{"markup", "rules"}[t] }
+func (t Tier) String() string { return [...]string{"markup", "template", "rules", "llm"}[t] }
 
 // A Candidate is a proposed value for a field.
 type Candidate struct {
@@ -51,8 +55,28 @@ func (c *Candidate) Where() string {
 	return c.Place
 }
 
+// WithConfidence returns the candidate at a confidence, and so the elements of an array.
+func (c Candidate) WithConfidence(confidence float64) Candidate {
+	c.Confidence, c.Items = confidence, slices.Clone(c.Items)
+	for i, item := range c.Items {
+		c.Items[i] = make(Set, len(item))
+		for j, member := range item {
+			c.Items[i][j] = member.WithConfidence(confidence)
+		}
+	}
+	return c
+}
+
 // A Set is the candidates for one object or one element of an array.
 type Set []Candidate
+
+// Of returns the first candidate for a field, or nil.
+func (s Set) Of(f *schema.Field) *Candidate {
+	if at := slices.IndexFunc(s, func(c Candidate) bool { return c.Field == f }); at >= 0 {
+		return &s[at]
+	}
+	return nil
+}
 
 // Add proposes a candidate. For an array of plain values it proposes an array
 // with that one element.

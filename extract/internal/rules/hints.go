@@ -83,6 +83,16 @@ func (p *Page) around(n, anchor *dom.Node) vocab.Hint {
 	return hints
 }
 
+// IsFrame reports whether a node is in the site's menus, footer or popups.
+func (p *Page) IsFrame(n *dom.Node) bool {
+	return p.around(n, p.title)&(vocab.HintChrome|vocab.HintPopup) != 0
+}
+
+// IsAside reports whether a node is about something other than the page's subject.
+func (p *Page) IsAside(n *dom.Node) bool {
+	return p.around(n, p.title)&(frame|vocab.HintAside|vocab.HintFilter) != 0
+}
+
 // isWrapper reports whether an element holds most of the page's text, so that a
 // class such as "sidebar-left" describes the layout and not the element.
 func (p *Page) isWrapper(n *dom.Node) bool {

@@ -32,7 +32,7 @@ func (fl *filler) readImages() {
 		if n.Tag != atom.Img || len(images) == maxImages {
 			continue
 		}
-		if source := imageSource(n); source != "" && !isIcon(n, source) && (!fl.scope.whole || fl.showsSubject(n, title)) {
+		if source := ImageSource(n); source != "" && !isIcon(n, source) && (!fl.scope.whole || fl.showsSubject(n, title)) {
 			c := seen(nil, "image", n, imageConfidence, "a picture of the subject")
 			c.Text = source
 			images = append(images, c)
@@ -58,9 +58,9 @@ func isImageFile(address string) bool {
 	return slices.ContainsFunc([]string{".jpg", ".jpeg", ".png", ".webp", ".avif"}, func(extension string) bool { return strings.Contains(address, extension) })
 }
 
-// imageSource returns an image's real address. A lazy one keeps that in another
+// ImageSource returns an image's real address. A lazy one keeps that in another
 // attribute, and has a placeholder in src.
-func imageSource(image *dom.Node) string {
+func ImageSource(image *dom.Node) string {
 	for _, attribute := range []string{"data-zoom-image", "data-large_image", "data-src", "data-original", "data-lazy-src", "data-lazy", "data-srcset", "src", "srcset"} {
 		source := image.Attr(attribute)
 		if strings.HasSuffix(attribute, "srcset") {

@@ -41,6 +41,9 @@ func Read(doc *dom.Document, locale value.Locale, declaredName string) *Page {
 	return p
 }
 
+// Title returns the heading of the page's subject, or <html> if there is none.
+func (p *Page) Title() *dom.Node { return p.title }
+
 // maxWording is the length of the longest run that may be a label or a control.
 const maxWording = 80
 

@@ -215,7 +215,7 @@ func (p *Page) cellValue(f *schema.Field, cell *dom.Node) resolve.Set {
 	c := seen(f, "table", cell, ceiling, "under its header")
 	switch link, image := cell.Find(atom.A), cell.Find(atom.Img); {
 	case f.Concept == vocab.Image && image != nil:
-		c.Text = imageSource(image)
+		c.Text = ImageSource(image)
 	case f.IsLink() && isLink(link):
 		c.Text = link.Attr("href")
 	case f.Concept == vocab.Price:

@@ -101,6 +101,11 @@ func (f *Field) suits(c *vocab.Concept) bool {
 	return true
 }
 
+// IsCalled reports whether a folded label is the field's name, or a synonym of it.
+func (f *Field) IsCalled(label string) bool {
+	return label != "" && (slices.Contains(f.Labels, label) || f.Concept != nil && f.Concept.Labels.Is(label))
+}
+
 // IsLink reports whether the field holds a web address.
 func (f *Field) IsLink() bool {
 	return f.Format == "uri" || f.Format == "url" || f.Format == "iri" || f.Format == "uri-reference" ||

@@ -1,0 +1,223 @@
+package inquiry
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/rules"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// A line is a line of the page's text, or an image.
+type line struct {
+	runs   []*dom.Node
+	image  *dom.Node
+	text   string  // as the page has it
+	shown  string  // as the model sees it
+	weight float64 // how likely it is to matter
+}
+
+func (l *line) node() *dom.Node {
+	if l.image != nil {
+		return l.image
+	}
+	return l.runs[0].Common(l.runs[len(l.runs)-1])
+}
+
+const (
+	// viewBytes bounds the lines of one prompt.
+	viewBytes = 4000
+	// maxShown is where a line is cut. The value is read from the page, and is whole.
+	maxShown = 200
+	// numberBytes is about what a line's number takes.
+	numberBytes = 4
+)
+
+func (l *line) size() int { return len(l.shown) + numberBytes }
+
+// lines returns the page's visible lines, without any that is aimed at a model.
+func (q *Inquiry) lines(fields []*schema.Field) []*line {
+	wantsImages := anyLeaf(fields, func(f *schema.Field) bool { return f.Concept == vocab.Image })
+	wantsLinks := anyLeaf(fields, func(f *schema.Field) bool { return f.IsLink() && f.Concept != vocab.Image })
+	var all []*line
+	var open *line
+	for n := range q.Doc.Root.All() {
+		switch {
+		case n.Hidden, q.intrusions.covers(n):
+		case n.Tag == atom.Img && wantsImages && rules.ImageSource(n) != "":
+			all = append(all, &line{image: n, shown: "(image) " + dom.Clip(value.Clean(n.Attr("alt"), false), maxShown/2)})
+		case !n.IsText() || n.Len() == 0:
+		case open == nil || q.Doc.Text()[n.From-1] == '\n':
+			open = &line{runs: []*dom.Node{n}}
+			all = append(all, open)
+		default:
+			open.runs = append(open.runs, n)
+		}
+	}
+	for _, l := range all {
+		if l.image == nil {
+			l.text = q.Doc.Text()[l.runs[0].From:l.runs[len(l.runs)-1].To]
+			l.shown = q.show(l, wantsLinks)
+		}
+	}
+	return all
+}
+
+// anyLeaf looks into arrays too.
+func anyLeaf(fields []*schema.Field, test func(*schema.Field) bool) bool {
+	return slices.ContainsFunc(fields, func(f *schema.Field) bool { return test(f) || f.Item != nil && anyLeaf(f.Item.Leaves(), test) })
+}
+
+// show marks in a line what its text alone does not tell.
+func (q *Inquiry) show(l *line, links bool) string {
+	var text strings.Builder
+	for i, run := range l.runs {
+		if i > 0 {
+			text.WriteString(q.Doc.Text()[l.runs[i-1].To:run.From])
+		}
+		if run.Closest(atom.Del, atom.S, atom.Strike) != nil {
+			text.WriteString("~~" + run.Lines() + "~~")
+		} else {
+			text.WriteString(run.Lines())
+		}
+	}
+	shown := strings.ReplaceAll(text.String(), "page>", "page >")
+	if len(shown) > maxShown {
+		shown = dom.Clip(shown, maxShown) + "…"
+	}
+	if l.runs[0].Closest(atom.H1, atom.H2, atom.H3) != nil {
+		shown = "# " + shown
+	}
+	if links && len(l.links()) > 0 {
+		shown += " (link)"
+	}
+	return shown
+}
+
+// links returns the elements that a line's addresses are in.
+func (l *line) links() []*dom.Node {
+	if l.image != nil {
+		return []*dom.Node{l.image}
+	}
+	var links []*dom.Node
+	for _, run := range l.runs {
+		if a := run.Closest(atom.A); a != nil && a.Attr("href") != "" {
+			links = append(links, a)
+		}
+	}
+	return slices.Compact(links)
+}
+
+// What makes a line likely to matter, beside its nearness to the page's heading,
+// which is worth 1 at the heading itself.
+const (
+	halfNear    = 40  // lines from the heading at which nearness is worth a half
+	labelBonus  = 0.6 // it names a field that is asked for, or follows one that does
+	moneyBonus  = 0.4 // it holds an amount, and one is asked for
+	hunchBonus  = 1.0 // a free tier saw something there
+	asideFactor = 0.2 // it is in a menu, a popup or a carousel
+	linkFactor  = 0.5 // it is only a link
+)
+
+// prune keeps the lines most likely to hold some fields, in the page's order.
+func (q *Inquiry) prune(all []*line, fields []*schema.Field) []*line {
+	heading := slices.IndexFunc(all, func(l *line) bool { return l.node().End > q.Shown.Title().Index })
+	wantsMoney := anyLeaf(fields, (*schema.Field).IsMoney)
+	words := vocab.Words(q.Instruction)
+	for _, f := range fields {
+		words = append(words, vocab.Words(strings.Join(f.Labels, " "))...)
+	}
+	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 3 || vocab.Filler.Is(word) })
+	seen, afterLabel := map[string]int{}, false
+	for i, l := range all {
+		distance := max(i-heading, 3*(heading-i))
+		l.weight = halfNear / float64(halfNear+distance)
+		folded := vocab.Fold(l.text)
+		labelled := anyLeaf(fields, func(f *schema.Field) bool { return f.IsCalled(folded) }) || vocab.Coverage(words, strings.Fields(folded)) > 0
+		if labelled || afterLabel {
+			l.weight += labelBonus
+		}
+		afterLabel = labelled && len(folded) < maxShown/4
+		if wantsMoney && holdsMoney(l.shown) {
+			l.weight += moneyBonus
+		}
+		if q.Shown.IsAside(l.node()) {
+			l.weight *= asideFactor
+		} else if l.image == nil && l.node().Closest(atom.A) != nil {
+			l.weight *= linkFactor
+		}
+		seen[l.shown]++
+		l.weight /= math.Sqrt(float64(seen[l.shown]))
+	}
+	q.favourHunches(all, fields)
+
+	kept, room := map[*line]bool{}, viewBytes
+	for _, l := range slices.SortedStableFunc(slices.Values(all), func(a, b *line) int { return cmp.Compare(b.weight, a.weight) }) {
+		if room -= l.size(); room < 0 {
+			break
+		}
+		kept[l] = true
+	}
+	return slices.DeleteFunc(all, func(l *line) bool { return !kept[l] })
+}
+
+func (q *Inquiry) favourHunches(all []*line, fields []*schema.Field) {
+	byRun := map[*dom.Node]*line{}
+	for _, l := range all {
+		for _, run := range l.runs {
+			byRun[run] = l
+		}
+	}
+	for _, c := range q.Hunches {
+		if c.Node != nil && c.Node.Len() > 0 && slices.Contains(fields, c.Field) {
+			if l := byRun[q.Doc.Runs[q.Doc.RunAt(c.Node.From)]]; l != nil {
+				l.weight += hunchBonus * c.Confidence
+			}
+		}
+	}
+}
+
+func holdsMoney(text string) bool {
+	for amount := range value.Amounts(text) {
+		if amount.Sign != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// chunks parts a listing's lines into views, without the site's frame.
+func (q *Inquiry) chunks(all []*line) [][]*line {
+	all = slices.DeleteFunc(all, func(l *line) bool { return q.Shown.IsFrame(l.node()) })
+	var chunks [][]*line
+	for len(all) > 0 {
+		end, room := 0, viewBytes
+		for ; end < len(all) && room > 0; end++ {
+			room -= all[end].size()
+		}
+		if end < len(all) {
+			end = seam(all[:end+1])
+		}
+		chunks, all = append(chunks, all[:end]), all[end:]
+	}
+	return chunks
+}
+
+// seam returns where to part some lines, in their later half: between the two that
+// are furthest apart in the tree, so that no record is cut.
+func seam(lines []*line) int {
+	best, least := len(lines)-1, math.MaxInt
+	for i := len(lines) - 1; i >= max(1, len(lines)/2); i-- {
+		if depth := lines[i-1].node().Common(lines[i].node()).Depth; depth < least {
+			best, least = i, depth
+		}
+	}
+	return best
+}

@@ -1,0 +1,95 @@
+package resolve
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Find returns the bounds of the part of a text that gives a candidate's value:
+// all of it where that does, and else the words or the number.
+func Find(want *Candidate, text string, locale value.Locale) (from, to int, found bool) {
+	f := want.Field
+	wanted, ok := Convert(want, locale)
+	if !ok || text == "" {
+		return 0, 0, false
+	}
+	gives := func(from, to int) bool {
+		got, ok := Convert(&Candidate{Field: f, Text: text[from:to]}, locale)
+		return ok && Equal(f, got, wanted)
+	}
+	if gives(0, len(text)) {
+		return 0, len(text), true
+	}
+	if f.IsLink() {
+		return 0, 0, false
+	}
+	if _, isNumber := wanted.(json.Number); isNumber {
+		for n := range value.Numerals(text) {
+			if gives(n.From, n.To) {
+				return n.From, n.To, true
+			}
+		}
+	}
+	from, to, found = findWords(text, strings.TrimSpace(want.Text))
+	return from, to, found && gives(from, to)
+}
+
+// Equal reports whether two values of a field differ at most in case, spacing and
+// punctuation.
+func Equal(f *schema.Field, a, b any) bool {
+	first, isText := a.(string)
+	second, _ := b.(string)
+	if !isText || f.IsLink() || vocab.Squeeze(first) == "" {
+		return a == b
+	}
+	return vocab.Squeeze(first) == vocab.Squeeze(second) && slices.Equal(numerals(first), numerals(second))
+}
+
+// numerals keeps "1.25" from equalling "12.5".
+func numerals(text string) []string {
+	var all []string
+	for n := range value.Numerals(text) {
+		if strings.ContainsAny(n.Digits, ".,") {
+			all = append(all, n.Digits)
+		}
+	}
+	return all
+}
+
+// findWords finds a phrase in any letter case, but not inside a word or a number.
+func findWords(text, phrase string) (from, to int, found bool) {
+	if lower := strings.ToLower(text); len(lower) == len(text) {
+		text, phrase = lower, strings.ToLower(phrase)
+	}
+	for phrase != "" {
+		at := strings.Index(text[from:], phrase)
+		if at < 0 {
+			break
+		}
+		from, to = from+at, from+at+len(phrase)
+		if !joined(text[:from], text[from:]) && !joined(text[:to], text[to:]) {
+			return from, to, true
+		}
+		from++
+	}
+	return 0, 0, false
+}
+
+var splitNumber = regexp.MustCompile(`\d(\x00[.,]|[.,]\x00)\d`)
+
+// joined reports whether one word or number runs on from the first text into the second.
+func joined(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	cased := func(r rune) bool { return unicode.IsUpper(r) || unicode.IsLower(r) } // other scripts may not part their words
+	return cased(last) && cased(next) || unicode.IsDigit(last) && unicode.IsDigit(next) ||
+		splitNumber.MatchString(before[max(0, len(before)-2):]+"\x00"+after[:min(len(after), 2)])
+}

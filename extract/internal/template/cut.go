@@ -1,0 +1,71 @@
+package template
+
+import (
+	"strings"
+	"unicode"
+)
+
+// A Cut takes a value out of a longer text. Its zero value takes all of it.
+type Cut struct {
+	After string `json:"after,omitempty"`
+	Skip  int    `json:"skip,omitempty"` // earlier occurrences of After
+	Until string `json:"until,omitempty"`
+}
+
+func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// cutAround marks off a value by what touches it: punctuation, or else a word.
+func cutAround(before, after string) Cut {
+	var c Cut
+	if trim(before) != "" {
+		rest := strings.TrimRightFunc(before, func(r rune) bool { return !isWordly(r) })
+		if c.After = before[len(rest):]; strings.Trim(c.After, " :：") == "" {
+			c.After = before[len(strings.TrimRightFunc(rest, unicode.IsLetter)):]
+		}
+	}
+	if trim(after) != "" {
+		rest := strings.TrimLeftFunc(after, func(r rune) bool { return !isWordly(r) })
+		if c.Until = after[:len(after)-len(rest)]; strings.TrimSpace(c.Until) == "" {
+			c.Until = after[:len(after)-len(strings.TrimLeftFunc(rest, unicode.IsLetter))]
+		}
+	}
+	return c.skipping(before)
+}
+
+func (c Cut) skipping(before string) Cut {
+	if c.Skip = 0; c.After != "" {
+		c.Skip = max(0, strings.Count(before, c.After)-1)
+	}
+	return c
+}
+
+// with returns the cut that also fits a value between two other texts. Where the
+// words differ it keeps what stands between them and the value.
+func (c Cut) with(before, after string) Cut {
+	other := cutAround(before, after)
+	if c.After != other.After {
+		c.After = strings.TrimLeftFunc(c.After, unicode.IsLetter)
+	}
+	if c.Until == "" {
+		c.Until = other.Until
+	} else if other.Until != "" && c.Until != other.Until {
+		c.Until = strings.TrimRightFunc(c.Until, unicode.IsLetter)
+	}
+	return c.skipping(before)
+}
+
+// labelled reports whether the value follows a word in its own text.
+func (c Cut) labelled() bool { return strings.ContainsFunc(c.After, unicode.IsLetter) }
+
+// apply returns the value in a text, or "".
+func (c Cut) apply(text string) string {
+	for skipped, found := 0, true; c.After != "" && skipped <= c.Skip; skipped++ {
+		if _, text, found = strings.Cut(text, c.After); !found {
+			return ""
+		}
+	}
+	if c.Until != "" {
+		text, _, _ = strings.Cut(strings.TrimLeft(text, separators), c.Until)
+	}
+	return trim(text)
+}

@@ -1,0 +1,179 @@
+package template
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+)
+
+// maxRecordsLearned is enough to see what varies, and bounds the work.
+const maxRecordsLearned = 24
+
+// learnList teaches a field from an array's example records. It reports whether it
+// now has a list for them.
+func (l *learner) learnList(known *Field, example *resolve.Candidate, s scope) bool {
+	array := example.Field
+	items, scopes := l.locateRecords(example.Items, s)
+	if len(scopes) == 0 {
+		return false
+	}
+	list := l.outline(scopes, s)
+	at := slices.IndexFunc(known.Lists, func(old *List) bool {
+		return slices.Equal(old.Structure, list.Structure) && old.Span == list.Span && hasNode(first(l.starts(old, s)), scopes[0].first)
+	})
+	if at >= 0 {
+		list.Support, list.Fields = known.Lists[at].Support, known.Lists[at].Fields.clone()
+	}
+	list.Seen, list.Taught = min(list.Seen+len(scopes), wellSeen), list.Taught || l.taught
+	for i, record := range scopes {
+		for _, f := range array.Item.Leaves() {
+			if member := items[i].Of(f); member != nil {
+				l.learnField(list.Fields.of(f), member, record)
+			} else {
+				list.Fields.of(f).Absent = 1
+			}
+		}
+	}
+	// A user may show a few records of many. Any other example is the whole array.
+	found := l.readList(list, array, s)
+	if found.Verdict == Lost || !l.taught && len(found.Candidate.Items) != len(example.Items) {
+		return false
+	}
+	if at >= 0 {
+		known.Lists[at] = list
+	} else {
+		known.Lists = slices.Insert(known.Lists[:min(len(known.Lists), maxPlaces-1)], 0, list)
+	}
+	return true
+}
+
+func first[A, B any](a A, _ B) A { return a }
+
+// outline describes where the records are.
+func (p *Page) outline(scopes []scope, s scope) *List {
+	start := scopes[0].first
+	list := &List{Structure: p.pathOf(start, s).loose(), Fields: Fields{}, Attributes: selectorOf(start, s)}
+	for _, record := range scopes {
+		list.Attributes = list.Attributes.shared(record.first)
+		span := 0
+		for n := range record.tops() {
+			if !n.IsText() {
+				span++
+			}
+		}
+		list.Span = max(list.Span, span)
+	}
+	runs := p.runsOf(first(p.starts(list, s)))
+	for _, run := range runs {
+		word := p.heading(run, s)
+		if len(runs) > 1 && hasNode(run, start) && hasNode(run, scopes[len(scopes)-1].first) && p.wordAt(word, s) != 0 {
+			list.Heading = p.words[word].Text()
+		}
+	}
+	return list
+}
+
+// locateRecords finds the part of the page that each example record takes up. It
+// returns those records that it found, in the page's order.
+func (p *Page) locateRecords(items []resolve.Set, s scope) ([]resolve.Set, []scope) {
+	var clusters []cluster
+	for i := 0; i < len(items); i += 1 + len(items)/maxRecordsLearned {
+		if c, ok := p.cluster(items[i], s, clusters); ok {
+			clusters = append(clusters, c)
+		}
+	}
+	if len(clusters) == 0 {
+		return nil, nil
+	}
+	slices.SortFunc(clusters, func(a, b cluster) int { return a.from.Index - b.from.Index })
+	depth := recordDepth(clusters, s)
+	items = nil
+	var scopes []scope
+	for _, c := range clusters {
+		if record := (scope{c.from.At(depth).Element(), c.to.At(depth)}); record.first.Depth == depth && record.last.Depth == depth && record.first.Parent == record.last.Parent {
+			items, scopes = append(items, c.item), append(scopes, record)
+		}
+	}
+	return items, scopes
+}
+
+// A cluster is the first and the last node that hold one record's values.
+type cluster struct {
+	item     resolve.Set
+	from, to *dom.Node
+}
+
+// cluster picks the occurrences of a record's values that lie closest together,
+// around those of its rarest value.
+func (p *Page) cluster(item resolve.Set, s scope, taken []cluster) (best cluster, found bool) {
+	var all [][]occurrence
+	for i := range item {
+		if item[i].Items == nil {
+			if own := p.occurrences(&item[i], s); len(own) > 0 {
+				all = append(all, own)
+			}
+		}
+	}
+	if len(all) == 0 {
+		return best, false
+	}
+	least := math.MaxInt
+	for _, anchor := range slices.MinFunc(all, func(a, b []occurrence) int { return len(a) - len(b) }) {
+		c := cluster{item, anchor.node, anchor.node}
+		for _, own := range all {
+			n := slices.MinFunc(own, func(a, b occurrence) int { return nearness(anchor.node, a.node, b.node) }).node
+			if n.Index < c.from.Index {
+				c.from = n
+			} else if n.Index > c.to.Index {
+				c.to = n
+			}
+		}
+		cost := c.to.Index - c.from.Index + len(anchor.lead) + len(anchor.tail)
+		if anchor.node.Hidden {
+			cost += s.last.End
+		}
+		if cost < least && !slices.ContainsFunc(taken, func(other cluster) bool { return other.from == c.from }) {
+			best, least, found = c, cost, true
+		}
+	}
+	return best, found
+}
+
+// nearness orders two nodes by how close they are to an anchor: in the tree, and
+// then in reading order.
+func nearness(anchor, a, b *dom.Node) int {
+	distance := func(n *dom.Node) int { return max(2*(n.Index-anchor.Index), 3*(anchor.Index-n.Index)) }
+	return cmp.Or(anchor.Common(b).Depth-anchor.Common(a).Depth, distance(a)-distance(b))
+}
+
+// recordDepth returns the depth of the elements that records are made of.
+func recordDepth(clusters []cluster, s scope) int {
+	holder := slices.MinFunc(clusters, func(a, b cluster) int { return a.holder().Depth - b.holder().Depth }).holder()
+	several := func(n *dom.Node) bool {
+		at := slices.IndexFunc(clusters, func(c cluster) bool { return n.Contains(c.from) })
+		return at+1 < len(clusters) && n.Contains(clusters[at+1].from)
+	}
+	if several(holder) {
+		return holder.Depth + 1 // each record is a few of its children
+	}
+	for n := holder; n.Parent != nil && s.holds(n.Parent); n = n.Parent {
+		if several(n.Parent) || hasTwin(n) {
+			return n.Depth
+		}
+	}
+	return holder.Depth
+}
+
+func (c cluster) holder() *dom.Node { return c.from.Common(c.to).Element() }
+
+// hasTwin reports whether an element stands beside one of its own kind and build.
+func hasTwin(n *dom.Node) bool {
+	return slices.ContainsFunc([]*dom.Node{n.Previous(), n.Next()}, func(other *dom.Node) bool {
+		return other != nil && other.Name() == n.Name() && other.Attr("class") == n.Attr("class") && other.Size() == n.Size() && n.Tag != atom.Td
+	})
+}

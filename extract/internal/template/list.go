@@ -1,0 +1,148 @@
+package template
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+)
+
+// A List says where a page has the records of an array. Each record is found
+// first and then filled from its own part of the page, so that values stay paired.
+type List struct {
+	Support
+	// Attributes and Structure lead to each record's first element.
+	Attributes Selector `json:"attributes,omitempty"`
+	Structure  Path     `json:"structure"`
+	// Span is the number of sibling elements that make up a record.
+	Span int `json:"span"`
+	// Heading stands before the records, where the page has other runs like them.
+	Heading string `json:"heading,omitempty"`
+	Fields  Fields `json:"fields"`
+}
+
+// findList returns the finding of the list that fits best.
+func (p *Page) findList(known *Field, array *schema.Field, s scope) Finding {
+	var best Finding
+	for _, list := range known.Lists {
+		if found := p.readList(list, array, s); found.Verdict > best.Verdict {
+			best = found
+		}
+	}
+	return best
+}
+
+func (p *Page) readList(list *List, array *schema.Field, s scope) Finding {
+	starts, drift := p.starts(list, s)
+	c := resolve.Candidate{Field: array, Tier: resolve.Template, Source: "template"}
+	filled := map[*schema.Field]bool{}
+	for _, record := range records(starts, list.Span) {
+		if item := p.readRecord(list, array.Item, record); item != nil {
+			c.Node, c.Items = cmp.Or(c.Node, record.first), append(c.Items, item)
+			for _, member := range item {
+				filled[member.Field] = true
+			}
+		}
+	}
+	vanished := func(f *schema.Field) bool { return list.Fields[key(f)].usual() && !filled[f] }
+	if len(c.Items) == 0 || slices.ContainsFunc(array.Item.Leaves(), vanished) {
+		return Finding{}
+	}
+	found := Finding{Verdict: Firm, Candidate: c, Drift: drift, support: list.Support}
+	if len(drift) > 0 {
+		found.Verdict = Moved
+	}
+	return found
+}
+
+// usual reports whether every example had the field.
+func (f *Field) usual() bool { return f.placed() && f.Absent == 0 }
+
+// readRecord returns nil for what lacks most of a record's fields, such as a header row.
+func (p *Page) readRecord(list *List, element *schema.Field, record scope) resolve.Set {
+	var item resolve.Set
+	balance := 0
+	for _, f := range element.Leaves() {
+		known := list.Fields[key(f)]
+		if !known.placed() {
+			continue
+		}
+		if found := p.find(known, f, record); found.Verdict >= Moved {
+			item, balance = append(item, found.Candidate), balance+1
+		} else if known.usual() {
+			balance--
+		}
+	}
+	if balance < 0 {
+		return nil
+	}
+	return item
+}
+
+// starts returns each record's first element, by both ways or by the one that is left.
+func (p *Page) starts(list *List, s scope) (starts []*dom.Node, drift []string) {
+	named, placed := list.Attributes.find(p, s), list.Structure.find(p, s)
+	switch both := slices.DeleteFunc(slices.Clone(named), func(n *dom.Node) bool { return !hasNode(placed, n) }); {
+	case len(list.Attributes) == 0:
+		starts = placed
+	case len(both) > 0:
+		starts = both
+	case len(named) > 0:
+		starts, drift = named, []string{"structure"}
+	default:
+		starts, drift = placed, []string{"attributes"}
+	}
+	starts = slices.DeleteFunc(starts, func(n *dom.Node) bool { return n.Hidden })
+	if list.Heading == "" {
+		return starts, drift
+	}
+	for _, run := range p.runsOf(starts) {
+		if p.wordAt(p.heading(run, s), s) == p.wording(list.Heading) {
+			return run, drift
+		}
+	}
+	return nil, nil
+}
+
+// runsOf parts records where other text comes between two that are not siblings.
+func (p *Page) runsOf(starts []*dom.Node) [][]*dom.Node {
+	var runs [][]*dom.Node
+	for i, n := range starts {
+		if i == 0 || n.Parent != starts[i-1].Parent && p.passed[n.Index] > p.passed[starts[i-1].End] {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], n)
+	}
+	return runs
+}
+
+// heading returns the word before the element that holds a run of records.
+func (p *Page) heading(run []*dom.Node, s scope) int {
+	if holder := run[0].Parent; holder != nil && s.holds(holder) && run[0].Tag == atom.Tr {
+		return p.passed[cmp.Or(holder.Closest(atom.Table), holder).Index] - 1
+	}
+	return p.passed[run[0].Index] - 1
+}
+
+// records gives each start its span of siblings. A start inside an earlier record
+// begins none.
+func records(starts []*dom.Node, span int) []scope {
+	var all []scope
+	for _, n := range starts {
+		if len(all) > 0 && all[len(all)-1].holds(n) {
+			continue
+		}
+		record := scope{n, n}
+		for taken := 1; taken < span && record.last.Next() != nil; {
+			if record.last = record.last.Next(); !record.last.IsText() {
+				taken++
+			}
+		}
+		all = append(all, record)
+	}
+	return all
+}

@@ -1,0 +1,75 @@
+package template
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/extract/internal/resolve"
+)
+
+// An occurrence is a spot that holds an example's value.
+type occurrence struct {
+	spot
+	read              Read
+	lead, value, tail string // its text, parted at the value
+}
+
+func (o occurrence) alone() bool { return o.read == readRun && o.holder.Len() == o.node.Len() }
+
+// occurrences returns where an example's value stands, by every way of reading
+// that it needs. Only if no text has it are attributes looked at.
+func (p *Page) occurrences(example *resolve.Candidate, s scope) []occurrence {
+	found := p.occurrencesBy(readRun, example, s)
+	if !slices.ContainsFunc(found, func(o occurrence) bool { return trim(o.lead+o.tail) == "" }) {
+		found = append(found, p.occurrencesBy(readElement, example, s)...)
+	}
+	if len(found) > 0 && !example.Field.IsLink() {
+		return found
+	}
+	searched := narrow(s, example)
+	attributes := map[string]bool{}
+	for n := range p.doc.Between(searched.first.Index, searched.last.End) {
+		for _, a := range n.Attrs() {
+			if attributes[a.Key] || a.Key == "class" || a.Key == "style" {
+				continue
+			}
+			if _, _, ok := resolve.Find(example, a.Val, p.locale); ok {
+				attributes[a.Key] = true
+				found = append(found, p.occurrencesBy(Read("@"+a.Key), example, s)...)
+			}
+		}
+	}
+	return found
+}
+
+// narrow returns the part of a scope that an example points at.
+func narrow(s scope, example *resolve.Candidate) scope {
+	if example.Node == nil || !s.holds(example.Node) {
+		return s
+	}
+	return scope{example.Node, example.Node}
+}
+
+// maxOccurrences bounds the work on a value such as "1", which a page has everywhere.
+const maxOccurrences = 200
+
+func (p *Page) occurrencesBy(read Read, example *resolve.Candidate, s scope) []occurrence {
+	var found []occurrence
+	longest := 2*len(example.Text) + 300
+	for _, at := range p.spotsIn(narrow(s, example), read) {
+		text := at.text(read)
+		if len(text) > longest || read == readElement && at.after-at.before <= 2 && at.node.Size() <= 2 {
+			continue // prose, or an element that is only its one run
+		}
+		from, to, ok := resolve.Find(example, text, p.locale)
+		if !ok {
+			continue
+		}
+		if last := len(found) - 1; read == readElement && last >= 0 && found[last].node.Contains(at.node) {
+			found = found[:last] // the innermost element will do
+		}
+		if found = append(found, occurrence{at, read, text[:from], trim(text[from:to]), text[to:]}); len(found) == maxOccurrences {
+			break
+		}
+	}
+	return found
+}

@@ -1,0 +1,118 @@
+package template
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+)
+
+// Read says what a place takes from the page: a run of text, all the text of an
+// element, or "@" and the name of an attribute.
+type Read string
+
+const (
+	readRun     Read = "text"
+	readElement Read = "element"
+)
+
+func (r Read) attribute() (string, bool) { return strings.CutPrefix(string(r), "@") }
+
+// A spot is somewhere that a value may stand. An empty element is one too: where
+// it fits best, the page has no value, and the neighbour must not stand in.
+type spot struct {
+	node    *dom.Node
+	holder  *dom.Node // the element that it is, or stands directly in
+	ordinal int       // among the holder's own texts, from 1; 0 for an element
+	form    string    // the inline tags around it
+	// before and after are the nearest words to either side.
+	before, after int
+}
+
+// spotsIn returns a scope's spots for a way of reading, in document order.
+func (p *Page) spotsIn(s scope, read Read) []spot {
+	if _, made := p.spots[read]; !made {
+		p.spots[read] = p.findSpots(read)
+	}
+	return within(p.spots[read], s, func(at spot) *dom.Node { return at.node })
+}
+
+func (p *Page) findSpots(read Read) []spot {
+	var spots []spot
+	ordinals := map[*dom.Node]int{}
+	attribute, isAttribute := read.attribute()
+	for n := range p.doc.Root.All() {
+		at := spot{node: n, holder: n, before: p.passed[n.Index] - 1, after: p.passed[n.End]}
+		switch isWord := at.after > at.before+1; {
+		case isAttribute && !n.Has(attribute), read == readElement && (n.IsText() || !isWord && !isSlot(n)):
+			continue
+		case isAttribute, read == readElement:
+		case n.IsText() && (isWord || isSymbol(n.Lines())), isSlot(n):
+			if at.holder = n.Element(); isBareLink(at.holder) {
+				at.holder = at.holder.Parent
+			}
+			ordinals[at.holder]++
+			at.ordinal = ordinals[at.holder]
+		default:
+			continue
+		}
+		at.form = formOf(at.holder)
+		spots = append(spots, at)
+	}
+	return spots
+}
+
+// isSlot reports whether an element could hold text, and is empty.
+func isSlot(n *dom.Node) bool {
+	switch n.Tag {
+	case atom.Br, atom.Hr, atom.Img, atom.Input, atom.Meta, atom.Link, atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Svg, atom.Source, atom.Wbr, atom.Html:
+		return false
+	}
+	return !n.IsText() && n.Size() == 1
+}
+
+// isSymbol tells "✓" and "$$" from the punctuation between values.
+func isSymbol(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Sc) })
+}
+
+// formOf names the tags from an element's block down to it. Of blocks only
+// headings are named: a redesign turns any other into a div.
+func formOf(holder *dom.Node) string {
+	const most = 3
+	var tags []string
+	for n := range holder.Up() {
+		if n.IsBlock() && !n.IsHeading() || len(tags) == most {
+			break
+		}
+		if tags = append(tags, n.Name()); n.IsBlock() {
+			break
+		}
+	}
+	slices.Reverse(tags)
+	return strings.Join(tags, " ")
+}
+
+// fullForm is a spot's form, after "^" if it begins a line.
+func (p *Page) fullForm(at spot) string {
+	if from := at.node.From; at.node.Len() > 0 && (from == 0 || p.doc.Text()[from-1] == '\n') {
+		return "^" + at.form
+	}
+	return at.form
+}
+
+// text returns all that stands at a spot.
+func (at spot) text(read Read) string {
+	if attribute, ok := read.attribute(); ok {
+		return at.node.Attr(attribute)
+	}
+	return at.node.Lines()
+}
+
+// separators are what pages put between a value and its neighbours.
+const separators = " \n:：|,;·•»›"
+
+func trim(text string) string { return strings.Trim(text, separators) }

@@ -1,0 +1,102 @@
+package extract
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/template"
+	"github.com/sluice/sluice/extract/internal/value"
+)
+
+// MaxTemplateBytes is the size of the largest template that ParseTemplate accepts.
+const MaxTemplateBytes = template.MaxBytes
+
+// A Template says where one site puts the fields of one schema. It never changes,
+// and is safe for concurrent use. It encodes as the JSON that ParseTemplate reads.
+type Template struct{ learned *template.Template }
+
+// A TemplateKey says which pages and requests a template serves.
+type TemplateKey struct {
+	Site   string // a host, or the folder of saved pages that have no address
+	Schema string // see Schema.Digest
+}
+
+// String returns the name by which users know a template.
+func (k TemplateKey) String() string { return k.Site + "/" + k.Schema }
+
+// Site returns the site that the page at an address belongs to.
+func Site(address string) string {
+	parsed, err := url.Parse(address)
+	switch {
+	case err == nil && parsed.Host != "":
+		return strings.TrimPrefix(strings.ToLower(parsed.Host), "www.")
+	case err == nil && parsed.Scheme == "file":
+		return "file:" + value.Clean(path.Dir(parsed.Path), false)
+	}
+	return "stdin"
+}
+
+// Templates keeps what is learned. It must be safe for concurrent use.
+type Templates interface {
+	// Template returns the current template, which may be an empty one.
+	Template(ctx context.Context, key TemplateKey) (*Template, error)
+	// Revise passes the current template to revise, and saves any revision that it
+	// returns. Calls for one key take turns, and revise may wait for a model.
+	Revise(ctx context.Context, key TemplateKey, revise func(*Template) Revision) error
+}
+
+// A Revision is a new version of a template. Its zero value stands for no change.
+type Revision struct {
+	Template *Template
+	Why      string
+	Changes  []string
+}
+
+// NewTemplate returns a template that knows nothing.
+func NewTemplate(key TemplateKey) *Template {
+	return &Template{&template.Template{Version: template.Version, Site: key.Site, Schema: key.Schema, Layouts: []*template.Layout{}}}
+}
+
+// ParseTemplate reads a template's JSON.
+func ParseTemplate(source []byte) (*Template, error) {
+	learned, err := template.Parse(source)
+	if err != nil {
+		return nil, fmt.Errorf("invalid template: %w", err)
+	}
+	return &Template{learned}, nil
+}
+
+// JSON returns the template laid out for a person to read.
+func (t *Template) JSON() json.RawMessage { return t.learned.JSON() }
+
+// MarshalJSON returns JSON.
+func (t *Template) MarshalJSON() ([]byte, error) { return t.JSON(), nil }
+
+// UnmarshalJSON is ParseTemplate.
+func (t *Template) UnmarshalJSON(source []byte) (err error) {
+	t.learned, err = template.Parse(source)
+	return err
+}
+
+// Key returns what the template was learned for.
+func (t *Template) Key() TemplateKey { return TemplateKey{t.learned.Site, t.learned.Schema} }
+
+// WithKey returns the same template for another site or schema.
+func (t *Template) WithKey(key TemplateKey) *Template {
+	learned := *t.learned
+	learned.Site, learned.Schema = key.Site, key.Schema
+	return &Template{&learned}
+}
+
+// Layouts counts the designs of page that the template knows.
+func (t *Template) Layouts() int { return len(t.learned.Layouts) }
+
+// Fields lists the paths of the fields that the template has a place for.
+func (t *Template) Fields() []string { return t.learned.Placed() }
+
+// Suits reports whether the template has a place for any field of a schema.
+func (t *Template) Suits(s *Schema) bool { return t.learned.Knows(s.root) }

@@ -1,0 +1,54 @@
+package input
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/sluice/sluice/extract"
+)
+
+// An Example is a row with the data that its page should give.
+type Example struct {
+	Row
+	Data json.RawMessage
+}
+
+// Examples reads a list whose rows have a "data" column.
+func Examples(path string) ([]Example, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no file of examples %q", path)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	rows, err := List{Name: path, Folder: filepath.Dir(path)}.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	var examples []Example
+	for row, err := range rows {
+		var columns struct {
+			Data json.RawMessage `json:"data"`
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case row.Problem != "":
+			return nil, errors.New(row.Problem)
+		case len(examples) == extract.MaxExamples:
+			return nil, fmt.Errorf("%s has more than the limit of %d examples", path, extract.MaxExamples)
+		case json.Unmarshal(row.Columns, &columns) != nil, columns.Data == nil:
+			return nil, fmt.Errorf(`%s: the example for %s has no "data": write lines of {"url": ..., "data": {...}}`, path, row.URL)
+		}
+		examples = append(examples, Example{row, columns.Data})
+	}
+	if len(examples) == 0 {
+		return nil, fmt.Errorf("%s has no example", path)
+	}
+	return examples, nil
+}
