@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
 // A way is one of the independent kinds of clue to a place.
@@ -24,7 +26,9 @@ const (
 
 // What a clue is worth if it points at one spot alone. Among several it is worth less.
 const (
-	labelWeight = 3.0 // a label says what a value means; all else says only where it was
+	labelWeight   = 3.0 // a label says what a value means; all else says only where it was
+	leadWeight    = 2.2 // a fixed text stands just before, and may be no label
+	synonymWeight = 2.0 // the label is gone, and another means the same
 	// A side's nearest landmark counts most, and the others less and less: one
 	// inserted row shifts all that lie beyond it together.
 	landmarkWeight = 1.5
@@ -35,36 +39,43 @@ const (
 	formWeight     = 1.5
 	shapeWeight    = 1.0 // once for the pattern, once for the units
 	titleWeight    = 1.5
-	// misfit is taken off for other inline tags, and again for another kind of text.
+	jointWeight    = 1.5
+	// misfit is taken off for each of other inline tags, another kind of text, and a
+	// title that no longer repeats it.
 	misfit = 1.5
 )
 
 // A vote is what the clues of a place say about one spot.
 type vote struct {
 	spot
-	text  string // after the cut
-	score float64
-	ways  way
+	text     string // after the cut
+	reworded bool   // the cut's label is not there
+	score    float64
+	ways     way
 }
 
 // A poll gathers the votes on all the spots of a scope.
 type poll struct {
 	*Page
 	place *Place
+	field *schema.Field
 	scope scope
 	votes []vote
 }
 
-func (p *Page) poll(place *Place, s scope) []vote {
+func (p *Page) poll(place *Place, f *schema.Field, s scope) []vote {
 	spots := p.spotsIn(s, place.Read)
-	q := poll{p, place, s, make([]vote, len(spots))}
+	q := poll{p, place, f, s, make([]vote, len(spots))}
 	for i, at := range spots {
-		q.votes[i] = vote{spot: at, text: place.Cut.apply(at.text(place.Read))}
+		text := at.content(place.Read)
+		cut, reworded := place.Cut.reworded(text)
+		q.votes[i] = vote{spot: at, text: cut.apply(text), reworded: reworded}
 	}
 	q.askTexts()
 	q.askAttributes()
 	q.askStructure()
 	q.askShape()
+	q.askTogether()
 	return q.votes
 }
 
@@ -87,10 +98,16 @@ func (q poll) clue(w way, weight float64, holds func(*vote) bool) []*vote {
 }
 
 func (q poll) askTexts() {
+	weight := leadWeight
+	if q.place.plainlyLabelled(q.field) {
+		weight = labelWeight
+	}
 	if q.place.Cut.labelled() {
-		q.clue(byLabel, labelWeight, func(v *vote) bool { return v.text != "" })
+		q.clue(byLabel, weight, func(v *vote) bool { return v.text != "" && !v.reworded })
 	} else if label := q.wording(q.place.Label); label > 0 {
-		q.clue(byLabel, labelWeight, func(v *vote) bool { return q.wordAt(v.before, q.scope) == label })
+		q.clue(byLabel, weight, func(v *vote) bool { return q.wordAt(v.before, q.scope) == label })
+	} else if q.field.IsCalled(vocab.Fold(q.place.Label)) {
+		q.clue(0, synonymWeight, func(v *vote) bool { return q.field.IsCalled(q.labelAt(*v, q.scope)) })
 	}
 	q.askLandmarks(byBefore, preceding, q.place.Before)
 	q.askLandmarks(byAfter, following, q.place.After)
@@ -147,12 +164,26 @@ func (q poll) askShape() {
 	if q.place.InTitle {
 		q.clue(byShape, titleWeight, func(v *vote) bool { return q.inTitle(v.text) })
 	}
+}
+
+// askTogether rewards the spots that have every way which the page still has: clues
+// that are each true of many spots may be true together of one.
+func (q poll) askTogether() {
+	echoed := q.place.InTitle && q.place.Seen >= confirmed && !q.place.plainlyLabelled(q.field)
+	var alive way
+	for _, v := range q.votes {
+		alive |= v.ways & (byLabel | byAttributes | byStructure | byForm)
+	}
+	q.clue(0, jointWeight, func(v *vote) bool { return v.ways&alive == alive })
 	for i := range q.votes {
 		v := &q.votes[i]
 		if v.ways&byForm == 0 {
 			v.score -= misfit
 		}
-		if v.score > 0 && v.text != "" && shape.alien(v.text) {
+		if v.score > 0 && v.text != "" && q.place.Shape.alien(v.text) {
+			v.score -= misfit
+		}
+		if v.score > 0 && v.text != "" && echoed && !q.inTitle(v.text) {
 			v.score -= misfit
 		}
 	}

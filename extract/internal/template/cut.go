@@ -57,6 +57,14 @@ func (c Cut) with(before, after string) Cut {
 // labelled reports whether the value follows a word in its own text.
 func (c Cut) labelled() bool { return strings.ContainsFunc(c.After, unicode.IsLetter) }
 
+// reworded returns the cut for a text that has another label before its colon.
+func (c Cut) reworded(text string) (Cut, bool) {
+	if !c.labelled() || !strings.Contains(c.After, ":") || c.Skip > 0 || strings.Contains(text, c.After) {
+		return c, false
+	}
+	return Cut{After: ":", Until: c.Until}, true
+}
+
 // apply returns the value in a text, or "".
 func (c Cut) apply(text string) string {
 	for skipped, found := 0, true; c.After != "" && skipped <= c.Skip; skipped++ {

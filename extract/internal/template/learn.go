@@ -116,8 +116,8 @@ func (l *learner) learnExample(known *Field, example *resolve.Candidate) string 
 	}
 	before := known.clone()
 	outcome := l.learnField(known, example, l.whole())
-	if outcome == unplaced || outcome == added && before.placed() {
-		known.Surprises++
+	if outcome == unplaced {
+		known.Surprises = before.Surprises + 1
 	}
 	switch {
 	case outcome == unplaced:

@@ -38,7 +38,7 @@ func (l *learner) learnField(known *Field, example *resolve.Candidate, s scope) 
 		return unplaced
 	}
 	gives := func(place *Place) bool { return place != nil && resolve.Equal(f, want, l.locate(place, f, s).value) }
-	result := unplaced
+	result, had := unplaced, known.placed()
 	var places []*Place
 	for _, place := range known.Places {
 		if wider := l.widened(place, example, s); gives(wider) {
@@ -48,19 +48,26 @@ func (l *learner) learnField(known *Field, example *resolve.Candidate, s scope) 
 			places = append(places, place)
 		}
 	}
-	byMerit := func(a, b *Place) int { return merit(f, b) - merit(f, a) }
+
 	if result == unplaced {
+		if had {
+			known.Surprises++
+		}
 		var fresh []*Place
 		for _, o := range l.occurrences(example, s) {
 			place := l.describe(o, s)
 			place.Taught, fresh = l.taught, append(fresh, place)
 		}
-		slices.SortStableFunc(fresh, byMerit)
+		sortPlaces(fresh, f)
 		if fresh = slices.DeleteFunc(fresh[:min(len(fresh), maxPlaces)], func(place *Place) bool { return !gives(place) }); len(fresh) > 0 {
 			places, result = append(places[:min(len(places), maxPlaces-1)], fresh...), added
 		}
 	}
-	slices.SortStableFunc(places, byMerit)
+	if known.Surprises == 0 && slices.ContainsFunc(places, func(place *Place) bool { return place.Seen >= wellSeen }) && result == widened {
+		// One place served every example, so one that served a single example is chance.
+		places = slices.DeleteFunc(places, func(place *Place) bool { return place.Seen == 1 && !place.Inherited && place.Taught == l.taught })
+	}
+	sortPlaces(places, f)
 	known.Places = places[:min(len(places), maxPlaces)]
 	return result
 }
@@ -69,7 +76,7 @@ func (l *learner) learnField(known *Field, example *resolve.Candidate, s scope) 
 // none is. A proven place gives up none of its main ways: the page then has a
 // second place for the field.
 func (l *learner) widened(place *Place, example *resolve.Candidate, s scope) *Place {
-	votes := l.poll(place, s)
+	votes := l.poll(place, example.Field, s)
 	var best vote
 	var at occurrence
 	for _, o := range l.occurrencesBy(place.Read, example, s) {

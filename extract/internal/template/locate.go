@@ -47,8 +47,9 @@ const (
 
 // locate finds one place in a scope.
 func (p *Page) locate(place *Place, f *schema.Field, s scope) Finding {
-	votes := slices.DeleteFunc(p.poll(place, s), func(v vote) bool { return v.score < enough-margin })
+	votes := slices.DeleteFunc(p.poll(place, f, s), func(v vote) bool { return v.score < enough-margin })
 	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(b.score, a.score) })
+	dbg(f.Name, place, votes)
 	if len(votes) == 0 || votes[0].score < enough {
 		return Finding{}
 	}
@@ -64,7 +65,7 @@ func (p *Page) locate(place *Place, f *schema.Field, s scope) Finding {
 		}
 		return dispute(found, rival)
 	}
-	if found.value == nil && len(found.Drift) > 0 {
+	if uncut := best.text == "" && trim(best.content(place.Read)) != ""; found.value == nil && (len(found.Drift) > 0 || uncut) {
 		return Finding{}
 	}
 	return found
@@ -73,7 +74,7 @@ func (p *Page) locate(place *Place, f *schema.Field, s scope) Finding {
 // take reads the value at a spot, and judges how well the spot fits.
 func (p *Page) take(place *Place, f *schema.Field, v vote, s scope) Finding {
 	found := Finding{Verdict: Empty, Drift: place.failed(v.ways), support: place.Support}
-	if v.node.Hidden && !place.Hidden || p.isNeighbour(place, v, s) {
+	if v.node.Hidden && !place.Hidden || p.isNeighbour(place, v, s) || v.ways&(byLabel|byOwnName) == 0 && v.text != "" && place.Shape.alien(v.text) {
 		return found
 	}
 	c := resolve.Candidate{Field: f, Tier: resolve.Template, Source: "template", Node: v.node, Text: v.text, Why: "learned " + place.String()}
@@ -88,7 +89,7 @@ func (p *Page) take(place *Place, f *schema.Field, v vote, s scope) Finding {
 	switch {
 	case len(found.Drift) == 0:
 		found.Verdict = Firm
-	case place.Label == "", v.ways&(byLabel|byOwnName) != 0, f.IsCalled(p.labelAt(v.spot, s)):
+	case place.label() == "", v.ways&(byLabel|byOwnName) != 0, f.IsCalled(p.labelAt(v, s)):
 		found.Verdict = Moved
 	default:
 		found.Verdict = Guessed
@@ -99,7 +100,7 @@ func (p *Page) take(place *Place, f *schema.Field, v vote, s scope) Finding {
 // failed names the main ways to a place that do not lead to a spot.
 func (place *Place) failed(ways way) []string {
 	var failed []string
-	if place.Label != "" && ways&byLabel == 0 {
+	if place.label() != "" && ways&byLabel == 0 {
 		failed = append(failed, "label")
 	}
 	if len(place.Attributes) > 0 && ways&byAttributes == 0 {
@@ -111,11 +112,16 @@ func (place *Place) failed(ways way) []string {
 	return failed
 }
 
-func (p *Page) labelAt(at spot, s scope) string {
-	if p.wordAt(at.before, s) == 0 {
+// labelAt returns the folded text that announces a spot's value.
+func (p *Page) labelAt(v vote, s scope) string {
+	if v.reworded {
+		label, _, _ := strings.Cut(v.node.Lines(), ":")
+		return vocab.Fold(label)
+	}
+	if p.wordAt(v.before, s) == 0 {
 		return ""
 	}
-	return vocab.Fold(p.words[at.before].Lines())
+	return vocab.Fold(p.words[v.before].Lines())
 }
 
 // isNeighbour reports whether a spot is one of the place's own landmarks, or the
@@ -131,8 +137,17 @@ func (p *Page) isNeighbour(place *Place, v vote, s scope) bool {
 	if place.Label != "" && v.ways&(byLabel|byOwnName) == 0 && isLandmark(v.before) {
 		return true
 	}
+	if v.reworded {
+		label := p.labelAt(v, s)
+		return slices.ContainsFunc(slices.Concat(place.Before, place.After), func(l Landmark) bool { return strings.HasPrefix(vocab.Fold(l.text), label) }) ||
+			len(place.After) > 0 && v.ways&byAfter == 0
+	}
+	astray := len(place.After) > 0 && v.ways&byAfter == 0
+	if v.ways&(byForm|byOwnName) == 0 && astray && !(place.Shape.numeric() && place.Shape.hasPattern(v.text)) {
+		return true
+	}
 	// A value may be repeated beside itself, but is then not displaced.
-	displaced := len(place.After) > 0 && v.ways&byAfter == 0 || len(place.Before) > 0 && v.ways&byBefore == 0
+	displaced := astray || len(place.Before) > 0 && v.ways&byBefore == 0 || v.ways&byForm == 0
 	return v.after == v.before+2 && (isLandmark(v.before+1) && displaced || p.wordAt(v.before+1, s) == p.wording(place.Label))
 }
 
@@ -151,44 +166,9 @@ func isBrokenUp(element *dom.Node) bool {
 func dispute(findings ...Finding) Finding {
 	disputed := Finding{Verdict: Disputed}
 	for _, found := range findings {
-		if found.value != nil {
+		if disputed.Rivals = append(disputed.Rivals, found.Rivals...); found.value != nil {
 			disputed.Rivals = append(disputed.Rivals, found.Candidate)
 		}
 	}
 	return disputed
-}
-
-// find looks for a field at all its places, which are in order of merit. Places of
-// equal merit check each other.
-func (p *Page) find(known *Field, f *schema.Field, s scope) Finding {
-	if f.Item != nil {
-		return p.findList(known, f, s)
-	}
-	var best Finding
-	var lead *Place
-	for _, place := range known.Places {
-		peer := lead != nil && merit(f, place) == merit(f, lead)
-		if best.Verdict == Firm && !peer {
-			break
-		}
-		found := p.locate(place, f, s)
-		switch {
-		case found.Verdict == Empty && best.Verdict == Lost:
-			return found
-		case peer && found.value != nil && found.Verdict == best.Verdict && !resolve.Equal(f, found.value, best.value):
-			return dispute(best, found)
-		case found.Verdict > best.Verdict && found.Verdict != Empty:
-			best, lead = found, place
-		}
-	}
-	return best
-}
-
-// merit orders a field's places: by who showed them, how often, and how plainly.
-func merit(f *schema.Field, place *Place) int {
-	points := place.Seen<<4 + place.standing(f)
-	if place.Taught {
-		points += 1 << 8
-	}
-	return points
 }

@@ -56,7 +56,7 @@ func (p *Page) occurrencesBy(read Read, example *resolve.Candidate, s scope) []o
 	var found []occurrence
 	longest := 2*len(example.Text) + 300
 	for _, at := range p.spotsIn(narrow(s, example), read) {
-		text := at.text(read)
+		text := at.content(read)
 		if len(text) > longest || read == readElement && at.after-at.before <= 2 && at.node.Size() <= 2 {
 			continue // prose, or an element that is only its one run
 		}

@@ -100,25 +100,6 @@ func (place *Place) plainlyLabelled(f *schema.Field) bool {
 	return strings.HasSuffix(label, ":") || strings.HasSuffix(label, "：") || f.IsCalled(vocab.Fold(label))
 }
 
-// standing says how plainly a place is meant for a field. Where a value stands
-// several times on each example, the others may hold it only by chance.
-func (place *Place) standing(f *schema.Field) int {
-	points := 0
-	for weight, earned := range map[int]bool{
-		8: f.IsCalled(vocab.Fold(place.label())) || f.Concept == vocab.Name && slices.ContainsFunc(place.Forms, isMainHeading),
-		4: !place.Hidden,
-		2: place.Cut == Cut{} || place.Cut.labelled(),
-		1: place.plainlyLabelled(f) || place.InTitle,
-	} {
-		if earned {
-			points += weight
-		}
-	}
-	return points
-}
-
-func isMainHeading(form string) bool { return strings.HasPrefix(strings.TrimPrefix(form, "^"), "h1") }
-
 // String describes the place for a person.
 func (place *Place) String() string {
 	where := cmp.Or(place.Attributes.nearest().String(), place.Structure.loose().String())

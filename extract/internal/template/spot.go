@@ -59,7 +59,7 @@ func (p *Page) findSpots(read Read) []spot {
 		default:
 			continue
 		}
-		at.form = formOf(at.holder)
+		at.form = formOf(n.Element())
 		spots = append(spots, at)
 	}
 	return spots
@@ -85,7 +85,7 @@ func formOf(holder *dom.Node) string {
 	const most = 3
 	var tags []string
 	for n := range holder.Up() {
-		if n.IsBlock() && !n.IsHeading() || len(tags) == most {
+		if n.IsBlock() && !n.IsHeading() || n.Depth < 2 || len(tags) == most {
 			break
 		}
 		if tags = append(tags, n.Name()); n.IsBlock() {
@@ -104,8 +104,8 @@ func (p *Page) fullForm(at spot) string {
 	return at.form
 }
 
-// text returns all that stands at a spot.
-func (at spot) text(read Read) string {
+// content returns all that stands at a spot.
+func (at spot) content(read Read) string {
 	if attribute, ok := read.attribute(); ok {
 		return at.node.Attr(attribute)
 	}
