@@ -96,7 +96,7 @@ func (r *reading) revise(ctx context.Context, asking bool) {
 
 // questions returns the fields to ask the model for.
 func (r *reading) questions() []*schema.Field {
-	if r.options.Model == nil && r.options.Instruction == "" {
+	if r.options.Model == nil && r.options.Instruction == "" && !r.options.AlwaysAsk {
 		return nil
 	}
 	candidates := r.gather()
@@ -128,7 +128,7 @@ func (r *reading) ask(ctx context.Context) {
 	if len(fields) == 0 {
 		return
 	}
-	err := errors.New("the instruction needs a model, and none is set")
+	err := errors.New("none is set where the page was read")
 	if r.asked = true; r.options.Model != nil {
 		q := inquiry.Inquiry{Doc: r.doc, Locale: r.locale, Shown: r.shown, Hunches: r.free, Instruction: r.options.Instruction, Call: caller(r.options.Model)}
 		r.answers, err = q.Ask(ctx, r.root, fields)

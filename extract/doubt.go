@@ -9,7 +9,7 @@ import (
 
 // A Doubt is a field that was left out because no candidate for it was sure enough.
 type Doubt struct {
-	Template TemplateKey `json:"-"`
+	Template TemplateKey `json:"template"`
 	Field    string      `json:"field"`
 	Choices  []Choice    `json:"choices"`
 }

@@ -33,6 +33,12 @@ type Reply struct {
 	InputTokens, OutputTokens int
 }
 
+// IsJSON reports whether the reply holds a whole JSON object.
+func (r Reply) IsJSON() bool {
+	_, ok := inquiry.Object(r.Text)
+	return ok && !r.CutOff
+}
+
 // MaxInstructionBytes is the length of the longest instruction.
 const MaxInstructionBytes = 2000
 

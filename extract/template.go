@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/extract/internal/template"
-	"github.com/sluice/sluice/extract/internal/value"
 )
 
 // MaxTemplateBytes is the size of the largest template that ParseTemplate accepts.
@@ -21,8 +20,8 @@ type Template struct{ learned *template.Template }
 
 // A TemplateKey says which pages and requests a template serves.
 type TemplateKey struct {
-	Site   string // a host, or the folder of saved pages that have no address
-	Schema string // see Schema.Digest
+	Site   string `json:"site"`   // a host, or the folder of saved pages that have no address
+	Schema string `json:"schema"` // see Schema.Digest
 }
 
 // String returns the name by which users know a template.
@@ -33,9 +32,9 @@ func Site(address string) string {
 	parsed, err := url.Parse(address)
 	switch {
 	case err == nil && parsed.Host != "":
-		return strings.TrimPrefix(strings.ToLower(parsed.Host), "www.")
+		return quote(strings.TrimPrefix(strings.ToLower(parsed.Host), "www."))
 	case err == nil && parsed.Scheme == "file":
-		return "file:" + value.Clean(path.Dir(parsed.Path), false)
+		return "file:" + quote(path.Dir(parsed.Path))
 	}
 	return "stdin"
 }

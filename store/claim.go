@@ -109,6 +109,7 @@ func (s *Store) Finish(ctx context.Context, c *Claim, outcome Outcome) error {
 		if collection != nil {
 			queueRecord(&batch, *collection, c, record)
 		}
+		queueDoubts(&batch, c, record.Doubts)
 		queueChildren(&batch, c, outcome.Children)
 		return tx.SendBatch(ctx, &batch).Close()
 	})

@@ -40,10 +40,12 @@ type Job struct {
 	// Counts has the items by status. Those that a cancelled job left open count
 	// as "cancelled".
 	Counts map[string]int64 `json:"counts"`
+	ModelUsage
 }
 
 const selectJobs = `
-	SELECT j.job, j.kind, coalesce(j.collection, ''), j.state, j.created_at, coalesce(c.total, 0), '{"pending": 0}' || coalesce(c.counts, '{}')
+	SELECT j.job, j.kind, coalesce(j.collection, ''), j.state, j.created_at, coalesce(c.total, 0), '{"pending": 0}' || coalesce(c.counts, '{}'),
+		j.llm_calls, j.input_tokens, j.output_tokens
 	FROM sluice.jobs j, LATERAL (
 		SELECT sum(n) AS total, jsonb_object_agg(status, n) AS counts
 		FROM (SELECT status, count(*) AS n FROM sluice.items WHERE job = j.job GROUP BY status) by_status
@@ -126,6 +128,9 @@ func (s *Store) Results(ctx context.Context, job int64) iter.Seq2[extract.Record
 	}
 }
 
+// reopen gives a finished item a fresh start.
+const reopen = `state = 'pending', due_at = now(), attempts = 0, throttles = 0, lost_claims = 0, status = NULL, reason = NULL, result = NULL, finished_at = NULL`
+
 // Retry opens a job's failed items again with fresh attempts, and returns how
 // many there were. Items of any other status stay as they are.
 func (s *Store) Retry(ctx context.Context, job int64) (retried int64, err error) {
@@ -139,8 +144,7 @@ func (s *Store) Retry(ctx context.Context, job int64) (retried int64, err error)
 		}
 		return tx.QueryRow(ctx, `
 			WITH opened AS (
-				UPDATE items SET state = 'pending', due_at = now(), attempts = 0, throttles = 0, lost_claims = 0,
-					status = NULL, reason = NULL, result = NULL, finished_at = NULL
+				UPDATE items SET `+reopen+`
 				WHERE job_id = $1 AND status = 'failed' RETURNING host
 			), lane AS (
 				INSERT INTO lanes (job_id, host) SELECT DISTINCT $1::bigint, host FROM opened ON CONFLICT DO NOTHING

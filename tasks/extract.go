@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/library"
 	"github.com/sluice/sluice/internal/visit"
 	"github.com/sluice/sluice/store"
 )
@@ -26,6 +27,13 @@ type extractSpec struct {
 	Policy  fetch.Policy    `json:"fetch"`
 	Pages   int             `json:"pages,omitempty"`
 	Details json.RawMessage `json:"details,omitempty"` // a schema
+
+	Template    *extract.Template `json:"template,omitempty"`
+	NoLearn     bool              `json:"no_learn,omitempty"`
+	Instruction string            `json:"instruction,omitempty"`
+	AlwaysLLM   bool              `json:"always_llm,omitempty"`
+	NoLLM       bool              `json:"no_llm,omitempty"`
+	MaxLLMCalls int               `json:"max_llm_calls,omitempty"`
 }
 
 type extractPayload struct {
@@ -46,12 +54,14 @@ type plan struct {
 type extractor struct {
 	store   *store.Store
 	visitor *visit.Visitor
+	library *library.Library
+	model   extract.Model            // or nil
 	plans   *lru.Cache[int64, *plan] // by job
 }
 
-func newExtractor(s *store.Store, fetcher *fetch.Client) *extractor {
+func newExtractor(s *store.Store, fetcher *fetch.Client, model extract.Model) *extractor {
 	plans, _ := lru.New[int64, *plan](256) // fails only for a size below 1
-	return &extractor{store: s, visitor: visit.New(fetcher), plans: plans}
+	return &extractor{store: s, visitor: visit.New(fetcher), library: library.New(s), model: model, plans: plans}
 }
 
 // run is the handler of extractKind.
@@ -67,14 +77,18 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	target := visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: extract.Options{Schema: p.schema, Links: p.details != nil}}
+	templates := &watchedTemplates{Templates: e.library}
+	target := visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: e.options(p, claim.Job, templates)}
 	if payload.Detail {
-		target.Options.Schema, target.Options.Links = p.details, false
+		target.Options.Schema, target.Options.Links, target.Options.Instruction = p.details, false, ""
 	}
 	if payload.Elsewhere {
 		target.Policy = p.Policy.Elsewhere()
 	}
 	record, err := e.visitor.Visit(ctx, target)
+	if templates.unread {
+		return store.Outcome{}, errNoTemplate
+	}
 	return store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record)}, err
 }
 

@@ -40,6 +40,16 @@ type ExtractJob struct {
 	Details           *extract.Schema
 	DetailsCollection string
 
+	// Template is applied to every page that it fits. Unless NoLearn is set, the
+	// workers also use and revise the template of each site.
+	Template *extract.Template
+	NoLearn  bool
+
+	Instruction string // see extract.Options
+	AlwaysLLM   bool   // ask the model about every page
+	NoLLM       bool   // never ask it
+	MaxLLMCalls int    // over all workers; 0 for no limit
+
 	Rate         float64       // requests a second to one host, over all workers; 0 for no limit
 	Header       http.Header   // added to each request
 	Proxy        string        // an http, https or socks5 URL
@@ -55,6 +65,9 @@ func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receip
 		Schema:  job.Schema.JSON(),
 		Policy:  fetch.Policy{Rate: job.Rate, Header: job.Header, Proxy: job.Proxy, Timeout: job.Timeout, IgnoreRobots: job.IgnoreRobots},
 		Pages:   job.Pages,
+
+		Template: job.Template, NoLearn: job.NoLearn,
+		Instruction: job.Instruction, AlwaysLLM: job.AlwaysLLM, NoLLM: job.NoLLM, MaxLLMCalls: job.MaxLLMCalls,
 	}
 	collections := []store.Collection{{Name: job.Collection, Schema: spec.Schema}}
 	if job.Details != nil {

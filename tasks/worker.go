@@ -11,6 +11,7 @@ import (
 
 	"github.com/hibiken/asynq"
 
+	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/store"
 )
@@ -32,6 +33,8 @@ const (
 type WorkerOptions struct {
 	Concurrency  int  // DefaultConcurrency if zero
 	AllowPrivate bool // fetch from loopback, private and link-local addresses too
+	// Model is asked for what the free tiers miss. It may be nil.
+	Model extract.Model
 	// Grace is how long running items may go on once the worker is told to stop.
 	// Those that need longer go back to the ledger, at no cost.
 	Grace  time.Duration
@@ -57,7 +60,7 @@ func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
 		Queue:    q,
 		id:       rand.Text()[:12],
 		slots:    cmp.Or(options.Concurrency, DefaultConcurrency),
-		handlers: map[string]handler{extractKind: newExtractor(q.store, fetcher).run},
+		handlers: map[string]handler{extractKind: newExtractor(q.store, fetcher, options.Model).run},
 		wake:     make(chan struct{}, 1),
 	}
 	w.log = cmp.Or(options.Logger, slog.New(slog.DiscardHandler)).With("worker", w.id)

@@ -38,6 +38,11 @@ func extractCommand() *cobra.Command {
 		job := tasks.ExtractJob{
 			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: inputs(asked.Rows),
 			Rate: asked.Policy.Rate, Header: asked.Policy.Header, Proxy: asked.Policy.Proxy, Timeout: asked.Policy.Timeout, IgnoreRobots: asked.Policy.IgnoreRobots,
+			Template: asked.Tiers.Template, NoLearn: asked.Tiers.NoLearn,
+			Instruction: asked.Tiers.Instruction, AlwaysLLM: asked.Tiers.AlwaysLLM, NoLLM: asked.Tiers.NoLLM, MaxLLMCalls: asked.Tiers.MaxLLMCalls,
+		}
+		if _, err := a.WorkerOptions(); err != nil && *wait {
+			return cli.Usage(err)
 		}
 		if err := crawl.apply(&job, *collection != ""); err != nil {
 			return cli.Usage(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/store"
 )
@@ -74,6 +75,9 @@ func summary(job store.Job, reasons []store.Reason) string {
 	fmt.Fprintf(&text, "Job %d is %s, in collection %s: %s.\n", job.ID, job.State, job.Collection, counts(job))
 	for _, reason := range reasons {
 		fmt.Fprintf(&text, "%7d %s: %s\n", reason.Count, reason.Status, output.Printable(reason.Reason))
+	}
+	if job.Calls > 0 {
+		fmt.Fprintln(&text, llm.Usage(job.ModelUsage))
 	}
 	if len(reasons) == listedReasons {
 		fmt.Fprintf(&text, "For every reason: sluice sql 'SELECT url, status, reason FROM items WHERE job = %d'\n", job.ID)

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
 	"github.com/sluice/sluice/internal/output"
@@ -23,8 +22,16 @@ func extractCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		options, err := a.ExtractOptions(asked.Schema, asked.Tiers)
+		if err != nil {
+			return cli.Usage(err)
+		}
 		out := output.NewRecords(cmd.OutOrStdout(), *flags.Format, asked.Schema.Fields(), flags.Explain)
-		return cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, asked.Policy, extract.Options{Schema: asked.Schema, Template: asked.Template}))
+		err = cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, asked.Policy, options))
+		if usage := a.ModelUsage(); usage.Calls > 0 {
+			cmd.PrintErrln(usage)
+		}
+		return err
 	})
 	return cmd
 }

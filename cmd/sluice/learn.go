@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/extract"
@@ -66,13 +65,4 @@ an optional "file" that names a saved copy. Three pages are usually enough.`,
 		return writeTemplate(cmd, taught, *out)
 	})
 	return cmd
-}
-
-// writeTemplate writes to a file, whole or not at all, or else to standard output.
-func writeTemplate(cmd *cobra.Command, t *extract.Template, path string) error {
-	if path != "" && path != "-" {
-		return renameio.WriteFile(path, t.JSON(), 0o666)
-	}
-	_, err := cmd.OutOrStdout().Write(t.JSON())
-	return err
 }

@@ -41,11 +41,15 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 		if *concurrency < 1 || *concurrency > maxConcurrency {
 			return cli.Usagef("--concurrency must be from 1 to %d", maxConcurrency)
 		}
+		options, err := a.WorkerOptions()
+		if err != nil {
+			return cli.Usage(err)
+		}
 		queue, _, err := a.Queue(cmd.Context())
 		if err != nil {
 			return err
 		}
-		options := a.WorkerOptions()
+
 		options.Concurrency, options.Grace, options.Logger = *concurrency, *grace, logger(level)
 		return queue.Work(cmd.Context(), options)
 	})

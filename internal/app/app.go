@@ -9,6 +9,8 @@ import (
 
 	"github.com/sluice/sluice/internal/config"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/library"
+	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/internal/local"
 	"github.com/sluice/sluice/store"
 	"github.com/sluice/sluice/tasks"
@@ -23,6 +25,9 @@ type App struct {
 	store   *store.Store
 	queue   *tasks.Queue
 	fetcher *fetch.Client
+	model   *llm.Model
+	folder  *library.Folder
+	tally   llm.Tally
 	closers []func()
 }
 
@@ -97,8 +102,14 @@ func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
 }
 
 // WorkerOptions returns the options that the settings give a worker.
-func (a *App) WorkerOptions() tasks.WorkerOptions {
-	return tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate}
+func (a *App) WorkerOptions() (tasks.WorkerOptions, error) {
+	options := tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate}
+	if !a.HasModel() {
+		return options, nil
+	}
+	model, err := a.Model()
+	options.Model = model
+	return options, err
 }
 
 // Fetcher returns a client whose rate limit covers this process alone.

@@ -39,6 +39,7 @@ func (a *App) Doctor(ctx context.Context) []Finding {
 	if a.Settings.AllowPrivate {
 		findings = append(findings, Finding{"address guard", Note, "off: pages may be fetched from private addresses"})
 	}
+	findings = append(findings, a.checkModel())
 	for _, server := range local.Servers {
 		url, setting := a.ownServer(server)
 		if url == "" {
@@ -55,6 +56,17 @@ func (a *App) Doctor(ctx context.Context) []Finding {
 		}
 	}
 	return findings
+}
+
+func (a *App) checkModel() Finding {
+	if !a.HasModel() {
+		return Finding{"model", Note, "SLUICE_LLM is unset, so only the free tiers run"}
+	}
+	model, err := a.Model()
+	if err != nil {
+		return Finding{"model", Broken, err.Error()}
+	}
+	return Finding{"model", Fine, model.Name() + "; not called"}
 }
 
 func (a *App) stopped(server local.Server, setting string) Finding {

@@ -62,6 +62,9 @@ func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], pol
 				}
 			case <-ctx.Done(): // the rows may be waiting on standard input
 			}
+			if folder, err := a.Folder(); err == nil {
+				_ = folder.AddDoubts(next.record) // a home that cannot be written costs only the review
+			}
 			if err := cmp.Or(ctx.Err(), next.err); !yield(next.record, err) || err != nil {
 				return
 			}

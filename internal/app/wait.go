@@ -21,6 +21,10 @@ func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (sto
 	if err != nil {
 		return store.Job{}, err
 	}
+	options, err := a.WorkerOptions()
+	if err != nil {
+		return store.Job{}, err
+	}
 	working, stop := context.WithCancel(ctx)
 	var stopped chan error // nil until this process runs a worker
 	defer func() {
@@ -43,7 +47,7 @@ func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (sto
 		if stopped == nil {
 			if alive, err := ledger.Workers(ctx); err == nil && alive == 0 {
 				stopped = make(chan error, 1)
-				go func(done chan<- error) { done <- queue.Work(working, a.WorkerOptions()) }(stopped)
+				go func(done chan<- error) { done <- queue.Work(working, options) }(stopped)
 			}
 		}
 		select {

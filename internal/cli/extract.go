@@ -54,7 +54,7 @@ type Extraction struct {
 	Schema     *extract.Schema
 	Collection string // the default for the schema
 	Policy     fetch.Policy
-	Tiers
+	Tiers      app.Tiers
 	// Rows can be read once. Each row with a problem is reported as it passes.
 	Rows iter.Seq2[input.Row, error]
 }
@@ -63,11 +63,19 @@ type Extraction struct {
 func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Extraction, error) {
 	var e Extraction
 	var err error
-	if e.Schema, e.Collection, err = Schema(f.schema); err != nil {
+	if e.Tiers, err = f.tiers.check(); err != nil {
+		return e, Usage(err)
+	}
+	if f.schema == "" && e.Tiers.Instruction != "" {
+		e.Schema, e.Collection, err = proposedSchema(cmd, a, e.Tiers.Instruction)
+	} else {
+		e.Schema, e.Collection, err = Schema(f.schema)
+	}
+	if err != nil {
 		return e, err
 	}
-	if e.Tiers, err = f.tiers.check(e.Schema); err != nil {
-		return e, Usage(err)
+	if t := e.Tiers.Template; t != nil && !t.Suits(e.Schema) && !e.Schema.IsListing() {
+		return e, Usagef("%s has none of the schema's fields: it has %q", f.tiers.template, t.Fields())
 	}
 	if e.Policy, err = f.fetch.Check(a); err != nil {
 		return e, Usage(err)

@@ -8,21 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/input"
+	"github.com/sluice/sluice/internal/output"
 )
 
-// Tiers says how templates and the model are used.
-type Tiers struct {
-	Instruction string
-	AlwaysLLM   bool
-	NoLLM       bool
-	MaxLLMCalls int // 0 for no limit
-	Template    *extract.Template
-	NoLearn     bool
-}
-
 type tierFlags struct {
-	Tiers
+	app.Tiers
 	cmd      *cobra.Command
 	template string
 }
@@ -38,7 +30,7 @@ func newTierFlags(cmd *cobra.Command) *tierFlags {
 	return f
 }
 
-func (f *tierFlags) check(schema *extract.Schema) (t Tiers, err error) {
+func (f *tierFlags) check() (t app.Tiers, err error) {
 	t = f.Tiers
 	t.Instruction = strings.TrimSpace(t.Instruction)
 	t.NoLLM = t.NoLLM || t.MaxLLMCalls == 0 && f.cmd.Flag("max-llm-calls").Changed
@@ -49,11 +41,25 @@ func (f *tierFlags) check(schema *extract.Schema) (t Tiers, err error) {
 		return t, errors.New("--llm and --instruction need the model, which --no-llm and --max-llm-calls 0 rule out")
 	case len(t.Instruction) > extract.MaxInstructionBytes:
 		return t, fmt.Errorf("--instruction is longer than the limit of %d bytes", extract.MaxInstructionBytes)
-	case f.template == "":
-		return t, nil
-	}
-	if t.Template, err = input.Template(f.template); err == nil && !t.Template.Suits(schema) {
-		err = fmt.Errorf("%s has none of the schema's fields: it has %q", f.template, t.Template.Fields())
+	case f.template != "":
+		t.Template, err = input.Template(f.template)
 	}
 	return t, err
+}
+
+// proposedSchema shows the schema for an instruction, and where it is kept.
+func proposedSchema(cmd *cobra.Command, a *app.App, instruction string) (*extract.Schema, string, error) {
+	if _, err := a.Model(); err != nil {
+		return nil, "", Usage(err)
+	}
+	path, err := a.ProposedSchema(cmd.Context(), instruction)
+	if err != nil {
+		return nil, "", err
+	}
+	schema, _, err := Schema(path)
+	if err != nil {
+		return nil, "", err
+	}
+	cmd.PrintErrf("The model proposed this schema. It is kept in %s, where you can edit it.\n%s\n", path, output.Lines(string(schema.JSON())))
+	return schema, input.CollectionName(schema.Title()+"_"+schema.Digest(instruction), schema), nil
 }

@@ -7,7 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
+	"time"
+
+	"github.com/sluice/sluice/internal/llm"
 )
 
 // Settings are what the operator of a machine decides.
@@ -19,6 +23,7 @@ type Settings struct {
 	Cache        string // programs
 	Proxy        string
 	AllowPrivate bool
+	LLM          llm.Config // with no Provider for no model
 }
 
 // Load reads the settings from the environment.
@@ -39,7 +44,25 @@ func Load() (Settings, error) {
 	default:
 		return s, fmt.Errorf("SLUICE_ALLOW_PRIVATE is %q: set it to 1 or 0", allow)
 	}
-	return s, nil
+	var err error
+	s.LLM, err = loadLLM()
+	return s, err
+}
+
+func loadLLM() (c llm.Config, err error) {
+	c = llm.Config{Provider: strings.ToLower(os.Getenv("SLUICE_LLM")), URL: os.Getenv("SLUICE_LLM_URL"), Model: os.Getenv("SLUICE_LLM_MODEL")}
+	c.Key = strings.TrimSpace(os.Getenv(llm.KeyVariable(c.Provider)))
+	if text := os.Getenv("SLUICE_LLM_TIMEOUT"); text != "" {
+		if c.Timeout, err = time.ParseDuration(text); err != nil || c.Timeout <= 0 {
+			return c, fmt.Errorf("SLUICE_LLM_TIMEOUT is %q: set it to a time such as 90s or 5m", text)
+		}
+	}
+	if text := os.Getenv("SLUICE_LLM_CONTEXT"); text != "" {
+		if c.Context, err = strconv.Atoi(text); err != nil || c.Context <= 0 {
+			return c, fmt.Errorf("SLUICE_LLM_CONTEXT is %q: set it to a number of tokens, such as 8192", text)
+		}
+	}
+	return c, nil
 }
 
 // defaultFolders returns empty names for a user without a home folder. Root's

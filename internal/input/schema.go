@@ -29,7 +29,7 @@ func Schema(argument string) (schema *extract.Schema, collection string, err err
 		if schema, err = extract.ParseSchema([]byte(argument)); err != nil {
 			return nil, "", err
 		}
-		return schema, collectionName(schema.Title(), schema), nil
+		return schema, CollectionName(schema.Title(), schema), nil
 	}
 	source, err := readText(argument, extract.MaxSchemaBytes)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -41,7 +41,7 @@ func Schema(argument string) (schema *extract.Schema, collection string, err err
 		return nil, "", fmt.Errorf("%s: %w", argument, err)
 	}
 	name, _, _ := strings.Cut(filepath.Base(argument), ".")
-	return schema, collectionName(name, schema), nil
+	return schema, CollectionName(name, schema), nil
 }
 
 // readText reads a file as UTF-8, up to one byte past a limit.
@@ -56,7 +56,8 @@ func readText(path string, limit int64) ([]byte, error) {
 
 var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 
-func collectionName(text string, schema *extract.Schema) string {
+// CollectionName makes a text fit to name the collection of a schema.
+func CollectionName(text string, schema *extract.Schema) string {
 	const most = 40
 	name := []rune(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), "_"), "_-"))
 	if len(name) == 0 {

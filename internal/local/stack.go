@@ -260,3 +260,9 @@ func absolute(path string) string {
 	}
 	return path
 }
+
+// Exists reports whether a server has ever been started.
+func (s Stack) Exists(server Server) bool {
+	_, err := os.Stat(s.Log(server))
+	return err == nil
+}

@@ -56,8 +56,10 @@ func (v *Visitor) Visit(ctx context.Context, t Target) (extract.Record, error) {
 }
 
 func (v *Visitor) extract(ctx context.Context, page *fetch.Response, options extract.Options) (extract.Record, error) {
-	v.parsing <- struct{}{}
-	defer func() { <-v.parsing }()
+	if options.Model == nil { // a page that waits for one must not keep others from a core
+		v.parsing <- struct{}{}
+		defer func() { <-v.parsing }()
+	}
 	record := extract.Extract(ctx, extract.Page{URL: page.URL, Body: page.Body, ContentType: page.ContentType}, options)
 	if page.Redirected {
 		record.FinalURL = page.URL

@@ -49,7 +49,6 @@ const (
 func (p *Page) locate(place *Place, f *schema.Field, s scope) Finding {
 	votes := slices.DeleteFunc(p.poll(place, f, s), func(v vote) bool { return v.score < enough-margin })
 	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(b.score, a.score) })
-	dbg(f.Name, place, votes)
 	if len(votes) == 0 || votes[0].score < enough {
 		return Finding{}
 	}
