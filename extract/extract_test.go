@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/japanese"
+	"pgregory.net/rapid"
 
 	"github.com/sluice/sluice/extract"
 )
@@ -38,7 +40,7 @@ func fields(pairs ...string) string {
 
 func ld(json string) string { return `<script type="application/ld+json">` + json + `</script>` }
 
-func run(t testing.TB, schema, address, html string) extract.Record {
+func parse(t testing.TB, schema string) *extract.Schema {
 	t.Helper()
 	parsed, err := extract.BuiltinSchema(schema)
 	if err != nil {
@@ -47,7 +49,18 @@ func run(t testing.TB, schema, address, html string) extract.Record {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return extract.Extract(t.Context(), extract.Page{URL: cmp.Or(address, "https://shop.example/item"), Body: []byte(html)}, extract.Options{Schema: parsed})
+	return parsed
+}
+
+const anAddress = "https://shop.example/item"
+
+func run(t testing.TB, schema, address, html string) extract.Record {
+	t.Helper()
+	return extract.Extract(t.Context(), extract.Page{URL: cmp.Or(address, anAddress), Body: []byte(html)}, extract.Options{Schema: parse(t, schema)})
+}
+
+func read(t testing.TB, html string, options extract.Options) extract.Record {
+	return extract.Extract(t.Context(), extract.Page{URL: anAddress, Body: []byte(html)}, options)
 }
 
 // A pageCase wants a record's data, or else its status. Its schema is offer by default.
@@ -66,6 +79,14 @@ func check(t *testing.T, cases []pageCase) {
 			}
 		})
 	}
+}
+
+// property runs a seeded property test.
+func property(t *testing.T, holds func(*rapid.T)) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	rapid.Check(t, holds)
 }
 
 func ExampleExtract() {

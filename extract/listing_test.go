@@ -1,7 +1,6 @@
 package extract_test
 
 import (
-	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -33,10 +32,7 @@ func TestListings(t *testing.T) {
 }
 
 func TestEachPriceStaysWithItsRecord(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, func(r *rapid.T) {
+	property(t, func(r *rapid.T) {
 		perRow := rapid.IntRange(2, 40).Draw(r, "cards in a row")
 		var html strings.Builder
 		var want []string

@@ -74,7 +74,7 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 	if err != nil {
 		return e, err
 	}
-	if t := e.Tiers.Template; t != nil && !t.Suits(e.Schema) && !e.Schema.IsListing() {
+	if t := e.Tiers.Template; t != nil && !t.Suits(e.Schema) {
 		return e, Usagef("%s has none of the schema's fields: it has %q", f.tiers.template, t.Fields())
 	}
 	if e.Policy, err = f.fetch.Check(a); err != nil {

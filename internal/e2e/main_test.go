@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/sluice/sluice/internal/testenv"
+	"github.com/sluice/sluice/internal/testenv/scripted"
 )
 
 var bin string
@@ -62,6 +63,21 @@ func TestScripts(t *testing.T) {
 					ts.Fatalf("got %v, want exit status %s", err, args[0])
 				}
 			},
+			// harbour writes site/N.html and, with two labels swapped, site/swapped-N.html. It sets
+			// the variables for a model that reads them.
+			"harbour": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Check(os.MkdirAll(ts.MkAbs("site"), 0o700))
+				ts.Check(os.WriteFile(ts.MkAbs("calls.json"), []byte(scripted.HarbourSchema), 0o600))
+				swap := strings.NewReplacer(">Owed<", ">Held back<", ">Held back<", ">Owed<")
+				for n := range 10 {
+					ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("site/%d.html", n)), []byte(scripted.HarbourPage(n)), 0o600))
+					ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("site/swapped-%d.html", n)), []byte(swap.Replace(scripted.HarbourPage(n))), 0o600))
+				}
+				for _, setting := range scripted.HarbourModel().Serve(t) {
+					name, value, _ := strings.Cut(setting, "=")
+					ts.Setenv(name, value)
+				}
+			},
 			// expand FILE... replaces the variables in files.
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
 				for _, name := range args {
@@ -76,11 +92,12 @@ func TestScripts(t *testing.T) {
 type servers struct {
 	t               *testing.T
 	database, redis string
+	settings        []string // any others
 }
 
 func newServers(t *testing.T) servers {
 	t.Parallel()
-	return servers{t, testenv.Database(t), testenv.Redis(t)}
+	return servers{t: t, database: testenv.Database(t), redis: testenv.Redis(t)}
 }
 
 type process struct {
@@ -90,15 +107,25 @@ type process struct {
 
 func (s servers) start(name string, args ...string) *process {
 	p := &process{Cmd: exec.CommandContext(s.t.Context(), filepath.Join(bin, name), args...)}
-	p.Env = []string{"SLUICE_DATABASE_URL=" + s.database, "SLUICE_REDIS_URL=" + s.redis, "SLUICE_ALLOW_PRIVATE=1"}
+	p.Env = append([]string{"SLUICE_DATABASE_URL=" + s.database, "SLUICE_REDIS_URL=" + s.redis, "SLUICE_ALLOW_PRIVATE=1", "SLUICE_HOME=" + s.t.TempDir()}, s.settings...)
 	p.Stdout, p.Stderr = &p.stdout, &p.stderr
 	testenv.Must(s.t, p.Start())
 	return p
 }
 
+// workers starts some, which run until the test ends.
+func (s servers) workers(n int) {
+	for range n {
+		worker := s.start("worker")
+		s.t.Cleanup(func() { _ = worker.Wait() })
+	}
+	testenv.Await(s.t, "the workers", func() bool { return strings.Contains(s.run("sluice", "doctor"), fmt.Sprint(n, " alive")) })
+}
+
+// run returns what a command prints. Its records need not be ok.
 func (s servers) run(name string, args ...string) string {
 	p := s.start(name, args...)
-	if err := p.Wait(); err != nil {
+	if err := p.Wait(); err != nil && p.ProcessState.ExitCode() != 3 {
 		s.t.Fatalf("%s: %v\n%s", name, err, &p.stderr)
 	}
 	return p.stdout.String()

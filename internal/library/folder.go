@@ -39,14 +39,14 @@ func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 var notInFileName = regexp.MustCompile(`[^a-z0-9.-]+`)
 
 func (f *Folder) templateFolder(key extract.TemplateKey) string {
-	site := notInFileName.ReplaceAllString(key.Site, "_")
+	site := strings.TrimLeft(notInFileName.ReplaceAllString(key.Site, "_"), ".")
 	return filepath.Join(f.Path, "templates", site[:min(len(site), 80)]+"-"+digest(key.String()))
 }
 
 // makeFolder keeps its content private, and leaves the home folder open to
 // Postgres's user.
 func (f *Folder) makeFolder(path string) error {
-	if err := os.MkdirAll(f.Path, 0o755); err != nil {
+	if err := os.MkdirAll(f.Path, 0o711); err != nil {
 		return err
 	}
 	return os.MkdirAll(path, 0o700)

@@ -26,7 +26,7 @@ func newAnthropic(c Config, client *http.Client) Client {
 }
 
 func (c anthropicClient) Chat(ctx context.Context, request Request) (Response, error) {
-	params := anthropic.MessageNewParams{Model: anthropic.Model(c.model), MaxTokens: maxTokens, Messages: anthropicMessages(request.Messages)}
+	params := anthropic.MessageNewParams{Model: c.model, MaxTokens: maxTokens, Messages: anthropicMessages(request.Messages)}
 	if request.System != "" {
 		params.System = []anthropic.TextBlockParam{{Text: request.System}}
 	}

@@ -35,7 +35,7 @@ type provider struct {
 }
 
 var providers = map[string]provider{
-	"anthropic": {newAnthropic, "https://api.anthropic.com", string(anthropic.ModelClaudeHaiku5_5), "ANTHROPIC_API_KEY", true, 8},
+	"anthropic": {newAnthropic, "https://api.anthropic.com", anthropic.ModelClaudeHaiku5_5, "ANTHROPIC_API_KEY", true, 8},
 	"openai":    {newOpenAI, "https://api.openai.com/v1", "", "OPENAI_API_KEY", true, 8},
 	// Ollama queues what it cannot run, and the wait would count against the time limit.
 	"ollama": {newOllama, "http://127.0.0.1:11434", "", "OLLAMA_API_KEY", false, 1},

@@ -55,7 +55,7 @@ func (c openAIClient) Chat(ctx context.Context, request Request) (Response, erro
 func (c openAIClient) params(request Request) openai.ChatCompletionRequest {
 	params := openai.ChatCompletionRequest{Model: c.model, MaxTokens: maxTokens}
 	if c.official || openai.NewReasoningValidator().Validate(params) != nil {
-		params.MaxTokens, params.MaxCompletionTokens = 0, maxTokens
+		params = openai.ChatCompletionRequest{Model: c.model, MaxCompletionTokens: maxTokens}
 	}
 	if request.System != "" {
 		params.Messages = []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: request.System}}

@@ -67,7 +67,8 @@ func (c Cut) reworded(text string) (Cut, bool) {
 
 // apply returns the value in a text, or "".
 func (c Cut) apply(text string) string {
-	for skipped, found := 0, true; c.After != "" && skipped <= c.Skip; skipped++ {
+	for skipped := 0; c.After != "" && skipped <= c.Skip; skipped++ {
+		var found bool
 		if _, text, found = strings.Cut(text, c.After); !found {
 			return ""
 		}

@@ -24,7 +24,8 @@ func (l *learner) learnList(known *Field, example *resolve.Candidate, s scope) b
 	}
 	list := l.outline(scopes, s)
 	at := slices.IndexFunc(known.Lists, func(old *List) bool {
-		return slices.Equal(old.Structure, list.Structure) && old.Span == list.Span && hasNode(first(l.starts(old, s)), scopes[0].first)
+		starts, _ := l.starts(old, s)
+		return slices.Equal(old.Structure, list.Structure) && old.Span == list.Span && hasNode(starts, scopes[0].first)
 	})
 	if at >= 0 {
 		list.Support, list.Fields = known.Lists[at].Support, known.Lists[at].Fields.clone()
@@ -52,8 +53,6 @@ func (l *learner) learnList(known *Field, example *resolve.Candidate, s scope) b
 	return true
 }
 
-func first[A, B any](a A, _ B) A { return a }
-
 // outline describes where the records are.
 func (p *Page) outline(scopes []scope, s scope) *List {
 	start := scopes[0].first
@@ -68,7 +67,9 @@ func (p *Page) outline(scopes []scope, s scope) *List {
 		}
 		list.Span = max(list.Span, span)
 	}
-	runs := p.runsOf(first(p.starts(list, s)))
+	list.Around = len(list.Attributes) > 0 && !hasNode(list.Attributes.find(p, s), start)
+	starts, _ := p.starts(list, s)
+	runs := p.runsOf(starts)
 	for _, run := range runs {
 		word := p.heading(run, s)
 		if len(runs) > 1 && hasNode(run, start) && hasNode(run, scopes[len(scopes)-1].first) && p.wordAt(word, s) != 0 {

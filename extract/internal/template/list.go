@@ -15,8 +15,10 @@ import (
 // first and then filled from its own part of the page, so that values stay paired.
 type List struct {
 	Support
-	// Attributes and Structure lead to each record's first element.
+	// Attributes and Structure lead to each record's first element. Where that has no
+	// name of its own, Attributes leads to an element around the records.
 	Attributes Selector `json:"attributes,omitempty"`
+	Around     bool     `json:"around,omitempty"`
 	Structure  Path     `json:"structure"`
 	// Span is the number of sibling elements that make up a record.
 	Span int `json:"span"`
@@ -39,16 +41,28 @@ func (p *Page) findList(known *Field, array *schema.Field, s scope) Finding {
 func (p *Page) readList(list *List, array *schema.Field, s scope) Finding {
 	starts, drift := p.starts(list, s)
 	c := resolve.Candidate{Field: array, Tier: resolve.Template, Source: "template"}
-	filled := map[*schema.Field]bool{}
+	best := map[*schema.Field]Verdict{}
+	var all [][]Finding
 	for _, record := range records(starts, list.Span) {
-		if item := p.readRecord(list, array.Item, record); item != nil {
-			c.Node, c.Items = cmp.Or(c.Node, record.first), append(c.Items, item)
-			for _, member := range item {
-				filled[member.Field] = true
+		findings := p.readRecord(list, array.Item, record)
+		for _, found := range findings {
+			best[found.Candidate.Field] = max(best[found.Candidate.Field], found.Verdict)
+		}
+		all = append(all, findings)
+	}
+	for _, findings := range all {
+		var item resolve.Set
+		for _, found := range findings {
+			// A name that other records still have was not changed: this one lacks the value.
+			if best[found.Candidate.Field] < Firm || !slices.Contains(found.Drift, "attributes") {
+				c.Node, item = cmp.Or(c.Node, found.Candidate.Node), append(item, found.Candidate)
 			}
 		}
+		if item != nil {
+			c.Items = append(c.Items, item)
+		}
 	}
-	vanished := func(f *schema.Field) bool { return list.Fields[key(f)].usual() && !filled[f] }
+	vanished := func(f *schema.Field) bool { return list.Fields[key(f)].usual() && best[f] == Lost }
 	if len(c.Items) == 0 || slices.ContainsFunc(array.Item.Leaves(), vanished) {
 		return Finding{}
 	}
@@ -63,8 +77,8 @@ func (p *Page) readList(list *List, array *schema.Field, s scope) Finding {
 func (f *Field) usual() bool { return f.placed() && f.Absent == 0 }
 
 // readRecord returns nil for what lacks most of a record's fields, such as a header row.
-func (p *Page) readRecord(list *List, element *schema.Field, record scope) resolve.Set {
-	var item resolve.Set
+func (p *Page) readRecord(list *List, element *schema.Field, record scope) []Finding {
+	var findings []Finding
 	balance := 0
 	for _, f := range element.Leaves() {
 		known := list.Fields[key(f)]
@@ -72,7 +86,7 @@ func (p *Page) readRecord(list *List, element *schema.Field, record scope) resol
 			continue
 		}
 		if found := p.find(known, f, record); found.Verdict >= Moved {
-			item, balance = append(item, found.Candidate), balance+1
+			findings, balance = append(findings, found), balance+1
 		} else if known.usual() {
 			balance--
 		}
@@ -80,12 +94,15 @@ func (p *Page) readRecord(list *List, element *schema.Field, record scope) resol
 	if balance < 0 {
 		return nil
 	}
-	return item
+	return findings
 }
 
 // starts returns each record's first element, by both ways or by the one that is left.
 func (p *Page) starts(list *List, s scope) (starts []*dom.Node, drift []string) {
 	named, placed := list.Attributes.find(p, s), list.Structure.find(p, s)
+	if list.Around {
+		named = recordsIn(named, placed, list.Structure)
+	}
 	switch both := slices.DeleteFunc(slices.Clone(named), func(n *dom.Node) bool { return !hasNode(placed, n) }); {
 	case len(list.Attributes) == 0:
 		starts = placed
@@ -106,6 +123,25 @@ func (p *Page) starts(list *List, s scope) (starts []*dom.Node, drift []string) 
 		}
 	}
 	return nil, nil
+}
+
+// recordsIn returns those of the placed elements that lie in some holders, or else the
+// holders' children that have the path's last tag.
+func recordsIn(holders, placed []*dom.Node, path Path) []*dom.Node {
+	isHeld := inside(holders)
+	held := slices.DeleteFunc(slices.Clone(placed), func(n *dom.Node) bool { return !isHeld(&vote{spot: spot{node: n}}) })
+	if len(held) > 0 || len(path) == 0 {
+		return held
+	}
+	for _, holder := range holders {
+		for child := range holder.Children() {
+			if child.Name() == path[len(path)-1].tag {
+				held = append(held, child)
+			}
+		}
+	}
+	slices.SortFunc(held, func(a, b *dom.Node) int { return a.Index - b.Index })
+	return held
 }
 
 // runsOf parts records where other text comes between two that are not siblings.

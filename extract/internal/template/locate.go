@@ -47,13 +47,20 @@ const (
 
 // locate finds one place in a scope.
 func (p *Page) locate(place *Place, f *schema.Field, s scope) Finding {
-	votes := slices.DeleteFunc(p.poll(place, f, s), func(v vote) bool { return v.score < enough-margin })
+	votes := p.poll(place, f, s)
+	labelled, named := sole(votes, byLabel), sole(votes, byOwnName)
+	votes = slices.DeleteFunc(votes, func(v vote) bool { return v.score < enough-margin })
 	slices.SortStableFunc(votes, func(a, b vote) int { return cmp.Compare(b.score, a.score) })
 	if len(votes) == 0 || votes[0].score < enough {
 		return Finding{}
 	}
 	best := votes[0]
 	found := p.take(place, f, best, s)
+	if labelled.node != named.node && place.admits(labelled) && place.admits(named) {
+		if a, b := p.take(place, f, labelled, s), p.take(place, f, named, s); a.value != nil && b.value != nil && !a.agrees(b, f) {
+			return dispute(a, b)
+		}
+	}
 	for _, v := range votes[1:min(len(votes), contenders)] {
 		if best.score-v.score >= margin {
 			break
@@ -69,6 +76,18 @@ func (p *Page) locate(place *Place, f *schema.Field, s scope) Finding {
 	}
 	return found
 }
+
+// sole returns the vote that alone has a way, or the zero vote.
+func sole(votes []vote, w way) vote {
+	has := func(v vote) bool { return v.ways&w != 0 }
+	if at := slices.IndexFunc(votes, has); at >= 0 && !slices.ContainsFunc(votes[at+1:], has) {
+		return votes[at]
+	}
+	return vote{}
+}
+
+// admits reports whether a spot looks like the place's examples.
+func (place *Place) admits(v vote) bool { return v.ways&byForm != 0 && place.Shape.hasPattern(v.text) }
 
 // take reads the value at a spot, and judges how well the spot fits.
 func (p *Page) take(place *Place, f *schema.Field, v vote, s scope) Finding {
@@ -142,7 +161,7 @@ func (p *Page) isNeighbour(place *Place, v vote, s scope) bool {
 			len(place.After) > 0 && v.ways&byAfter == 0
 	}
 	astray := len(place.After) > 0 && v.ways&byAfter == 0
-	if v.ways&(byForm|byOwnName) == 0 && astray && !(place.Shape.numeric() && place.Shape.hasPattern(v.text)) {
+	if v.ways&(byForm|byOwnName) == 0 && astray && (!place.Shape.numeric() || !place.Shape.hasPattern(v.text)) {
 		return true
 	}
 	// A value may be repeated beside itself, but is then not displaced.

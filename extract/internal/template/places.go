@@ -42,6 +42,10 @@ func (p *Page) find(known *Field, f *schema.Field, s scope) Finding {
 			parties[at].Finding = found
 		}
 	}
+	if slices.ContainsFunc(parties, func(p party) bool { return p.Verdict == Firm && p.support.Taught }) {
+		// A user has settled the dispute.
+		parties = slices.DeleteFunc(parties, func(p party) bool { return p.Verdict == Disputed })
+	}
 	if len(parties) == 0 {
 		return Finding{}
 	}

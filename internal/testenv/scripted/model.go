@@ -1,0 +1,119 @@
+// Package scripted stands in for a language model in tests, and has a site that
+// only a model can read.
+package scripted
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/sluice/sluice/extract"
+)
+
+// A Model is an extract.Model that follows a script and notes what it is asked.
+type Model struct {
+	Script func(extract.Prompt) (extract.Reply, error)
+
+	mu      sync.Mutex
+	prompts []extract.Prompt
+}
+
+// Saying returns a model that gives some replies in turn, and then repeats the last.
+func Saying(replies ...string) *Model {
+	m := new(Model)
+	m.Script = func(extract.Prompt) (extract.Reply, error) {
+		return extract.Reply{Text: replies[min(m.Calls(), len(replies))-1]}, nil
+	}
+	return m
+}
+
+// Pointing returns a model that gives for each field the first match of a pattern
+// on the page, or of its group. Each call costs 100 tokens in and 10 out.
+func Pointing(patterns map[string]string) *Model {
+	return &Model{Script: func(prompt extract.Prompt) (extract.Reply, error) {
+		reply := map[string]Pointer{}
+		for field, pattern := range patterns {
+			reply[field] = append(Find(prompt, pattern), Pointer{})[0]
+		}
+		text, err := json.Marshal(reply)
+		return extract.Reply{Text: string(text), InputTokens: 100, OutputTokens: 10}, err
+	}}
+}
+
+// A Pointer is how a model gives a value.
+type Pointer struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Find returns the matches of a pattern, or of its group, on the lines of a prompt's page.
+func Find(prompt extract.Prompt, pattern string) []Pointer {
+	_, page, _ := strings.Cut(prompt.Turns[0], "<page>\n")
+	wanted := regexp.MustCompile(pattern)
+	var found []Pointer
+	for line := range strings.Lines(page) {
+		number, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if match := wanted.FindStringSubmatch(text); match != nil {
+			n, _ := strconv.Atoi(number)
+			found = append(found, Pointer{n, match[len(match)-1]})
+		}
+	}
+	return found
+}
+
+// Name is always the same.
+func (m *Model) Name() string { return "scripted" }
+
+// Answer follows the script.
+func (m *Model) Answer(_ context.Context, prompt extract.Prompt) (extract.Reply, error) {
+	m.mu.Lock()
+	m.prompts = append(m.prompts, prompt)
+	m.mu.Unlock()
+	return m.Script(prompt)
+}
+
+// Prompts returns those so far.
+func (m *Model) Prompts() []extract.Prompt {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.prompts)
+}
+
+// Calls counts them.
+func (m *Model) Calls() int { return len(m.Prompts()) }
+
+// Serve offers the model in OpenAI's protocol, and returns the settings that name it.
+func (m *Model) Serve(t testing.TB) []string {
+	type message struct {
+		Content string `json:"content"`
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request struct{ Messages []message }
+		if err := json.NewDecoder(r.Body).Decode(&request); err != nil {
+			t.Error(err)
+			return
+		}
+		prompt := extract.Prompt{System: request.Messages[0].Content}
+		for _, turn := range request.Messages[1:] {
+			prompt.Turns = append(prompt.Turns, turn.Content)
+		}
+		reply, err := m.Answer(r.Context(), prompt)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusForbidden)
+			return
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{
+			"choices": []map[string]message{{"message": {reply.Text}}},
+			"usage":   map[string]int{"prompt_tokens": reply.InputTokens, "completion_tokens": reply.OutputTokens},
+		})
+	}))
+	t.Cleanup(server.Close)
+	return []string{"SLUICE_LLM=openai", "SLUICE_LLM_URL=" + server.URL + "/v1", "SLUICE_LLM_MODEL=scripted"}
+}
