@@ -20,6 +20,21 @@ import (
 
 var folder = flag.String("pages", "../examples/pages", "a folder of product pages, as .html or .html.gz")
 
+// readFile unzips a file whose name ends in .gz.
+func readFile(t testing.TB, path string) []byte {
+	content, err := os.ReadFile(path)
+	if err == nil && strings.HasSuffix(path, ".gz") {
+		var unzipped io.Reader
+		if unzipped, err = gzip.NewReader(bytes.NewReader(content)); err == nil {
+			content, err = io.ReadAll(unzipped)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
 func readPages(b *testing.B) [][]byte {
 	paths, _ := filepath.Glob(filepath.Join(*folder, "*.html*"))
 	if len(paths) == 0 {
@@ -27,17 +42,7 @@ func readPages(b *testing.B) [][]byte {
 	}
 	var pages [][]byte
 	for _, path := range paths {
-		page, err := os.ReadFile(path)
-		if err == nil && strings.HasSuffix(path, ".gz") {
-			var unzipped io.Reader
-			if unzipped, err = gzip.NewReader(bytes.NewReader(page)); err == nil {
-				page, err = io.ReadAll(unzipped)
-			}
-		}
-		if err != nil {
-			b.Fatal(err)
-		}
-		pages = append(pages, page)
+		pages = append(pages, readFile(b, path))
 	}
 	return pages
 }

@@ -128,6 +128,13 @@ func TestAnInstructionOverridesTheFreeTiers(t *testing.T) {
 	}
 }
 
+func TestPricesThatNoLineSpellsOut(t *testing.T) {
+	for _, html := range []string{ld(lamp) + `<h1>Desk Lamp</h1><p id="drawn"></p>`, `<h1>Desk Lamp</h1><p>31<sup>90</sup> €</p>`} {
+		model := scripted.Pointing(map[string]string{"name": "Desk Lamp", "price": `31\.90?`})
+		expect(t, read(t, html, extract.Options{Schema: parse(t, offer), Model: model, Instruction: "the price today"}), lampOK, "")
+	}
+}
+
 // arrivals returns a listing of n ships from the given one on, and its data.
 func arrivals(from, n int) (page, data string) {
 	var records []string

@@ -117,6 +117,11 @@ func (g *grounding) searchOrder(number int, anywhere bool) []int {
 // onLine returns the page's own text for a value that begins on a line.
 func (g *grounding) onLine(said *resolve.Candidate, at int, named bool) (resolve.Candidate, bool) {
 	l := g.view[at]
+	if c := l.declared; c != nil {
+		got, _ := resolve.Convert(c, g.Locale)
+		want, _ := resolve.Convert(said, g.Locale)
+		return *c, c.Field == said.Field && got == want
+	}
 	if said.Field.IsLink() {
 		if c, found := g.address(said, l, named); found {
 			return c, true
@@ -131,7 +136,7 @@ func (g *grounding) onLine(said *resolve.Candidate, at int, named bool) (resolve
 		to = len(l.text) // it copied what it saw of a long line
 	}
 	// A value such as an address may run on over the next lines.
-	for next := at + 1; !found && named && next < len(g.view) && next <= at+miscount+1 && g.view[next].image == nil && !said.Field.Numeric(); next++ {
+	for next := at + 1; !found && named && next < len(g.view) && next <= at+miscount+1 && g.view[next].runs != nil && !said.Field.Numeric(); next++ {
 		runs := g.view[next].runs
 		from, to, found = resolve.Find(said, g.Doc.Text()[start:runs[len(runs)-1].To], g.Locale)
 	}

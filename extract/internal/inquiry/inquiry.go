@@ -72,7 +72,7 @@ func (q *Inquiry) Ask(ctx context.Context, root *schema.Field, fields []*schema.
 	if len(single) == 0 {
 		return all, nil
 	}
-	found, refused, err := q.askView(ctx, single, q.prune(q.lines(single), single))
+	found, refused, err := q.askView(ctx, single, q.withDeclared(q.prune(q.lines(single), single), single))
 	if err == nil {
 		all.add(single, found, refused)
 	}

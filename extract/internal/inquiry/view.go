@@ -2,6 +2,7 @@ package inquiry
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -9,19 +10,21 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/rules"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
-// A line is a line of the page's text, or an image.
+// A line is a line of the page's text, an image, or a number that the page only declares.
 type line struct {
-	runs   []*dom.Node
-	image  *dom.Node
-	text   string  // as the page has it
-	shown  string  // as the model sees it
-	weight float64 // how likely it is to matter
+	runs     []*dom.Node
+	image    *dom.Node
+	declared *resolve.Candidate
+	text     string  // as the page has it
+	shown    string  // as the model sees it
+	weight   float64 // how likely it is to matter
 }
 
 func (l *line) node() *dom.Node {
@@ -91,6 +94,8 @@ func (q *Inquiry) show(l *line, links bool) string {
 	shown := strings.ReplaceAll(text.String(), "page>", "page >")
 	if len(shown) > maxShown {
 		shown = dom.Clip(shown, maxShown) + "…"
+	} else if holdsMoney(shown) {
+		shown = value.JoinCents(shown)
 	}
 	if l.runs[0].Closest(atom.H1, atom.H2, atom.H3) != nil {
 		shown = "# " + shown
@@ -166,6 +171,22 @@ func (q *Inquiry) prune(all []*line, fields []*schema.Field) []*line {
 		kept[l] = true
 	}
 	return slices.DeleteFunc(all, func(l *line) bool { return !kept[l] })
+}
+
+// withDeclared adds to a view the numbers that are in the page's markup and on none of
+// the lines, as where a script draws the price.
+func (q *Inquiry) withDeclared(view []*line, fields []*schema.Field) []*line {
+	for _, f := range fields {
+		options := resolve.Rank(f, q.Hunches, q.Locale)
+		if !f.Numeric() || len(options) == 0 || options[0].Lead().Tier != resolve.Markup {
+			continue
+		}
+		c := options[0].Lead()
+		if !slices.ContainsFunc(view, func(l *line) bool { _, _, found := resolve.Find(c, l.text, q.Locale); return found }) {
+			view = append(view, &line{declared: c, shown: fmt.Sprintf("(markup) %s: %s", name(f), options[0].Value)})
+		}
+	}
+	return view
 }
 
 func (q *Inquiry) favourHunches(all []*line, fields []*schema.Field) {

@@ -63,7 +63,7 @@ func toNumber(f *schema.Field, text string, machine bool, locale value.Locale) (
 		number, ok = value.Number(text, '.')
 	case f.IsMoney():
 		var amount value.Amount
-		amount, ok = value.Money(text)
+		amount, ok = value.Money(value.JoinCents(text))
 		number = amount.Number
 	case f.Type == schema.Integer && !strings.HasPrefix(text, "-"), f.Concept == vocab.ReviewCount:
 		number, ok = value.Count(text)

@@ -2,6 +2,7 @@ package value
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -165,4 +166,23 @@ func (l Locale) Currency(sign string) string {
 		return code
 	}
 	return ""
+}
+
+var raisedCents = regexp.MustCompile(`^(\D{0,5}\d{1,3}(?:([., ])\d{3})*) (\d\d\D{0,5})$`)
+
+// JoinCents puts the missing point into a text that is one amount with raised cents,
+// as 68<sup>50</sup> € gives "68 50 €". It returns any other text as it is.
+func JoinCents(text string) string {
+	const longest = 30
+	if len(text) > longest {
+		return text
+	}
+	switch parts := raisedCents.FindStringSubmatch(text); {
+	case parts == nil:
+		return text
+	case parts[2] == ".":
+		return parts[1] + "," + parts[3]
+	default:
+		return parts[1] + "." + parts[3]
+	}
 }
