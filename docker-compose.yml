@@ -41,6 +41,15 @@ services:
     environment:
       SLUICE_DATABASE_URL: postgres://sluice:${SLUICE_POSTGRES_PASSWORD:-sluice}@postgres:5432/sluice?sslmode=disable
       SLUICE_REDIS_URL: redis://:${SLUICE_REDIS_PASSWORD:-sluice}@redis:6379/0
+      # Passed on from your shell, where set.
+      SLUICE_LLM:
+      SLUICE_LLM_URL:
+      SLUICE_LLM_MODEL:
+      SLUICE_LLM_TIMEOUT:
+      SLUICE_LLM_CONTEXT:
+      ANTHROPIC_API_KEY:
+      OPENAI_API_KEY:
+      OLLAMA_API_KEY:
     depends_on:
       postgres:
         condition: service_healthy
