@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -23,13 +22,11 @@ type Collection struct {
 // allowed, or a schema that the collection cannot take.
 var ErrCollection = errors.New("collection")
 
-var collectionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,47}$`)
-
 // check refuses a schema that changes the collection's in any way but by adding
 // optional fields.
 func (c Collection) check(ctx context.Context, tx pgx.Tx) error {
-	if !collectionName.MatchString(c.Name) {
-		return fmt.Errorf(`%w %q: a name is up to 48 letters, digits, "_", "-" and "."`, ErrCollection, c.Name)
+	if err := CheckName(c.Name); err != nil {
+		return fmt.Errorf("%w %w", ErrCollection, err)
 	}
 	var held, given any // two JSON documents
 	err := tx.QueryRow(ctx, `SELECT schema FROM collections WHERE name = $1`, c.Name).Scan(&held)

@@ -1,11 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -41,14 +45,15 @@ type Job struct {
 	// as "cancelled".
 	Counts map[string]int64 `json:"counts"`
 	ModelUsage
+	Schedule string `json:"schedule"` // whose run it is, or empty
 }
 
 const selectJobs = `
 	SELECT j.job, j.kind, coalesce(j.collection, ''), j.state, j.created_at, coalesce(c.total, 0), '{"pending": 0}' || coalesce(c.counts, '{}'),
-		j.llm_calls, j.input_tokens, j.output_tokens
+		j.llm_calls, j.input_tokens, j.output_tokens, coalesce(j.schedule, '')
 	FROM sluice.jobs j, LATERAL (
 		SELECT sum(n) AS total, jsonb_object_agg(status, n) AS counts
-		FROM (SELECT status, count(*) AS n FROM sluice.items WHERE job = j.job GROUP BY status) by_status
+		FROM (SELECT status, sum(weight) AS n FROM sluice.items WHERE job = j.job GROUP BY status) by_status
 	) c`
 
 // Job returns one job.
@@ -56,6 +61,18 @@ func (s *Store) Job(ctx context.Context, id int64) (Job, error) {
 	rows, _ := s.pool.Query(ctx, selectJobs+` WHERE j.job = $1`, id)
 	job, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Job])
 	return job, orNoJob(err, id)
+}
+
+// Tally gives the counts for a person, the largest first: "12 ok, 1 failed".
+func (j Job) Tally() string {
+	var parts []string
+	mostFirst := func(a, b string) int { return cmp.Or(cmp.Compare(j.Counts[b], j.Counts[a]), cmp.Compare(a, b)) }
+	for _, status := range slices.SortedFunc(maps.Keys(j.Counts), mostFirst) {
+		if j.Counts[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", j.Counts[status], status))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no items")
 }
 
 // Jobs returns the latest jobs, the newest first.
@@ -92,10 +109,16 @@ type Reason struct {
 	Count  int64  `json:"count"`
 }
 
+// A Report is a job with its most common reasons.
+type Report struct {
+	Job
+	Reasons []Reason `json:"reasons"`
+}
+
 // Reasons returns a job's most common reasons.
 func (s *Store) Reasons(ctx context.Context, job int64, limit int) ([]Reason, error) {
 	rows, _ := s.pool.Query(ctx, `
-		SELECT status, reason, count(*) FROM sluice.items WHERE job = $1 AND reason IS NOT NULL
+		SELECT status, reason, sum(weight) FROM sluice.items WHERE job = $1 AND reason IS NOT NULL
 		GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT $2`, job, limit)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Reason])
 }
@@ -103,29 +126,20 @@ func (s *Store) Reasons(ctx context.Context, job int64, limit int) ([]Reason, er
 // Results streams a record for each finished row of a job's input, in the
 // input's order and repeats included, and then for the items found on the way.
 func (s *Store) Results(ctx context.Context, job int64) iter.Seq2[extract.Record, error] {
-	return func(yield func(extract.Record, error) bool) {
-		rows, _ := s.pool.Query(ctx, `
-			SELECT result, url, input FROM (
-				SELECT position, id, result, url, input FROM items WHERE job_id = $1 AND state = 'done'
-				UNION ALL
-				SELECT r.position, i.id, i.result, r.url, r.input FROM repeats r JOIN items i ON i.id = r.item_id WHERE r.job_id = $1 AND i.state = 'done'
-			) finished ORDER BY position, id`, job)
-		defer rows.Close()
-		for rows.Next() {
-			var record extract.Record
-			var input []byte
-			err := rows.Scan(&record, &record.URL, &input)
-			if record.Input = input; record.Status != extract.StatusOK {
-				record.Data = nil
-			}
-			if !yield(record, err) {
-				return
-			}
+	read := func(row pgx.CollectableRow) (record extract.Record, err error) {
+		var input []byte
+		err = row.Scan(&record, &record.URL, &input)
+		if record.Input = input; record.Status != extract.StatusOK {
+			record.Data = nil
 		}
-		if err := rows.Err(); err != nil {
-			yield(extract.Record{}, err)
-		}
+		return record, err
 	}
+	return stream(ctx, s, read, `
+		SELECT result, url, input FROM (
+			SELECT position, id, result, url, input FROM items WHERE job_id = $1 AND state = 'done' AND NOT folded
+			UNION ALL
+			SELECT r.position, i.id, i.result, r.url, r.input FROM repeats r JOIN items i ON i.id = r.item_id WHERE r.job_id = $1 AND i.state = 'done'
+		) finished ORDER BY position, id`, job)
 }
 
 // reopen gives a finished item a fresh start.
@@ -157,15 +171,26 @@ func (s *Store) Retry(ctx context.Context, job int64) (retried int64, err error)
 // Cancel stops a job. What has finished is kept, and what is running is dropped.
 // A job that is done stays done.
 func (s *Store) Cancel(ctx context.Context, job int64) error {
-	return s.locked(ctx, dispatchLock, func(tx pgx.Tx) error {
-		var state State
-		if err := tx.QueryRow(ctx, `SELECT state FROM sluice.jobs WHERE job = $1`, job).Scan(&state); err != nil || state != StateRunning {
-			return orNoJob(err, job)
-		}
-		var batch pgx.Batch
-		batch.Queue(`UPDATE items SET state = 'pending', lease_until = NULL WHERE job_id = $1 AND state IN ('queued', 'running')`, job)
-		batch.Queue(`DELETE FROM lanes WHERE job_id = $1`, job)
-		batch.Queue(`UPDATE jobs SET cancelled_at = now(), active = false WHERE id = $1`, job)
-		return tx.SendBatch(ctx, &batch).Close()
-	})
+	return s.locked(ctx, dispatchLock, func(tx pgx.Tx) error { return cancelJob(ctx, tx, job) })
+}
+
+// cancelJob needs dispatchLock.
+func cancelJob(ctx context.Context, tx pgx.Tx, job int64) error {
+	var state State
+	if err := tx.QueryRow(ctx, `SELECT state FROM sluice.jobs WHERE job = $1`, job).Scan(&state); err != nil || state != StateRunning {
+		return orNoJob(err, job)
+	}
+	var batch pgx.Batch
+	batch.Queue(`UPDATE items SET state = 'pending', lease_until = NULL WHERE job_id = $1 AND state IN ('queued', 'running')`, job)
+	batch.Queue(`DELETE FROM lanes WHERE job_id = $1`, job)
+	batch.Queue(`UPDATE jobs SET cancelled_at = now(), active = false WHERE id = $1`, job)
+	return tx.SendBatch(ctx, &batch).Close()
+}
+
+// Unseen returns those of some keys that no item of a job has, by their index.
+func (s *Store) Unseen(ctx context.Context, job int64, keys []string) ([]int, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT n - 1 FROM unnest($2::text[]) WITH ORDINALITY given (key, n)
+		WHERE (SELECT id FROM items WHERE job_id = $1 AND md5(items.key) = md5(given.key)) IS NULL ORDER BY n`, job, keys)
+	return pgx.CollectRows(rows, pgx.RowTo[int])
 }

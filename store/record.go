@@ -1,6 +1,8 @@
 package store
 
 import (
+	"context"
+
 	"github.com/jackc/pgx/v5"
 
 	"github.com/sluice/sluice/extract"
@@ -29,4 +31,10 @@ func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record)
 		INSERT INTO record_versions (record_id, version, job_id, data, evidence)
 		SELECT id, version, $10, data, evidence FROM saved ON CONFLICT DO NOTHING`,
 		collection, key, c.Work.URL, storable(r.FinalURL), r.Data, c.Work.Input, r.Evidence, r.Score, r.Tier, c.Job)
+}
+
+// lockRecord returns a record's data, or nil, and holds off other writers.
+func lockRecord(ctx context.Context, tx pgx.Tx, collection int32, key string) (data []byte, err error) {
+	err = tx.QueryRow(ctx, `SELECT (SELECT data FROM records WHERE collection_id = $1 AND md5(key) = md5($2) FOR UPDATE)`, collection, key).Scan(&data)
+	return data, err
 }

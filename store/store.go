@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -27,6 +28,8 @@ const privateSchema = "sluice_private"
 const (
 	setupLock    = 0x510ce_0001 // migrating, and creating the reader's login
 	dispatchLock = 0x510ce_0002 // dispatching, and whatever opens or closes a job
+	hnLock       = 0x510ce_0003 // writing items of Hacker News
+	watchLock    = 0x510ce_0004 // changing several watches
 	childrenLock = 0x510ce      // with a job: adding items to it
 )
 
@@ -40,9 +43,10 @@ type Options struct {
 
 // A Store is safe for concurrent use.
 type Store struct {
-	pool      *pgxpool.Pool
-	id        string
-	readerURL string
+	pool          *pgxpool.Pool
+	id            string
+	webhookSecret string
+	readerURL     string
 }
 
 // Open connects and applies any missing migrations. Several processes may do so
@@ -118,7 +122,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		if current > known {
 			return fmt.Errorf("it is at version %d, and this program knows only %d: upgrade Sluice", current, known)
 		}
-		return s.pool.QueryRow(ctx, `SELECT id FROM ledger`).Scan(&s.id)
+		return s.pool.QueryRow(ctx, `SELECT id, webhook_secret FROM ledger`).Scan(&s.id, &s.webhookSecret)
 	})
 }
 
@@ -135,4 +139,20 @@ func (s *Store) locked(ctx context.Context, key int64, do func(pgx.Tx) error) er
 		}
 		return do(tx)
 	})
+}
+
+// stream yields a query's rows as they arrive. It holds a connection until it ends.
+func stream[T any](ctx context.Context, s *Store, read pgx.RowToFunc[T], sql string, args ...any) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		rows, _ := s.pool.Query(ctx, sql, args...)
+		defer rows.Close()
+		for rows.Next() {
+			if !yield(read(rows)) {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(*new(T), err)
+		}
+	}
 }

@@ -20,7 +20,14 @@ type Item struct {
 	Content []byte          // a local file's, or nil
 	// Collection is the index, among the job's, of the one that takes its record.
 	Collection int
+	// Weight is the number of items that it stands for; 1 if zero.
+	Weight int
+	// Done marks a child whose work its parent has done. It is added as ok.
+	Done bool
 }
+
+// NoCollection is the Collection of an item that gives no record.
+const NoCollection = -1
 
 // A Submission is a job to be created.
 type Submission struct {
@@ -29,6 +36,12 @@ type Submission struct {
 	Collections []Collection
 	Rate        float64 // items a second for each host; 0 for no limit
 	Items       iter.Seq2[Item, error]
+
+	// Schedule, if set, makes the job the first run of one, or the next run of the one
+	// that it replaces.
+	Schedule *Schedule
+	Webhook  Webhook // for the job's alerts
+	AtEnd    string  // "finished" or "failures" for an alert when it ends so
 }
 
 // A Receipt confirms a submission.
@@ -37,6 +50,8 @@ type Receipt struct {
 	Total   int64 `json:"total"`   // items
 	Repeats int64 `json:"repeats"` // rows whose key an earlier row had
 }
+
+const openLanes = `INSERT INTO lanes (job_id, host) SELECT DISTINCT job_id, host FROM items WHERE job_id = $1`
 
 // bulk is the number of new items from which the planner must be told of them.
 const bulk = 5000
@@ -58,9 +73,10 @@ func (s *Store) Submit(ctx context.Context, job Submission) (Receipt, error) {
 		if receipt.Job, err = insertJob(ctx, tx, job); err != nil {
 			return err
 		}
-		receipt.Total, err = insertStaged(ctx, tx, receipt.Job, rows)
-		receipt.Repeats = rows - receipt.Total
-		return err
+		if err := insertStaged(ctx, tx, &receipt, rows); err != nil || job.Schedule == nil {
+			return err
+		}
+		return job.Schedule.save(ctx, tx, receipt.Job)
 	})
 	return receipt, err
 }
@@ -68,7 +84,7 @@ func (s *Store) Submit(ctx context.Context, job Submission) (Receipt, error) {
 func stage(ctx context.Context, tx pgx.Tx, items iter.Seq2[Item, error]) (int64, error) {
 	_, err := tx.Exec(ctx, `
 		CREATE TEMPORARY TABLE staged (
-			position bigint, collection integer, kind text, key text, url text, host text, payload json, input json, content bytea
+			position bigint, collection integer, kind text, key text, url text, host text, payload json, input json, content bytea, weight integer
 		) ON COMMIT DROP`)
 	if err != nil {
 		return 0, err
@@ -77,14 +93,14 @@ func stage(ctx context.Context, tx pgx.Tx, items iter.Seq2[Item, error]) (int64,
 	defer stop()
 	var position int64
 	var unreadable error // which COPY would bury in a message of its own
-	columns := []string{"position", "collection", "kind", "key", "url", "host", "payload", "input", "content"}
+	columns := []string{"position", "collection", "kind", "key", "url", "host", "payload", "input", "content", "weight"}
 	rows, err := tx.CopyFrom(ctx, pgx.Identifier{"staged"}, columns, pgx.CopyFromFunc(func() ([]any, error) {
 		item, err, ok := next()
 		if unreadable = err; err != nil || !ok {
 			return nil, err
 		}
 		position++
-		return []any{position, item.Collection, item.Kind, storable(item.Key), storable(item.URL), storable(item.Host), item.Payload, item.Input, item.Content}, nil
+		return []any{position, item.Collection, item.Kind, storable(item.Key), storable(item.URL), storable(item.Host), item.Payload, item.Input, item.Content, max(1, item.Weight)}, nil
 	}))
 	return rows, cmp.Or(unreadable, err)
 }
@@ -96,24 +112,32 @@ func insertJob(ctx context.Context, tx pgx.Tx, job Submission) (id int64, err er
 			return 0, err
 		}
 	}
-	err = tx.QueryRow(ctx, `INSERT INTO jobs (kind, spec, collection_ids, rate) VALUES ($1, $2, $3, $4) RETURNING id`,
-		job.Kind, job.Spec, collections, job.Rate).Scan(&id)
-	return id, err
-}
-
-func insertStaged(ctx context.Context, tx pgx.Tx, job, rows int64) (int64, error) {
-	inserted, err := tx.Exec(ctx, `
-		INSERT INTO items (job_id, position, collection_id, kind, key, url, host, payload, input, file_sha256)
-		SELECT $1, position, (SELECT collection_ids FROM jobs WHERE id = $1)[collection + 1], kind, key, url, host, payload, input, sha256(content)
-		FROM staged ORDER BY position
-		ON CONFLICT (job_id, md5(key)) DO NOTHING`, job)
+	webhook, err := saveWebhook(ctx, tx, job.Webhook)
 	if err != nil {
 		return 0, err
 	}
+	err = tx.QueryRow(ctx, `INSERT INTO jobs (kind, spec, collection_ids, rate, webhook_id, at_end) VALUES ($1, $2, $3, $4, $5, nullif($6, '')) RETURNING id`,
+		job.Kind, job.Spec, collections, job.Rate, webhook, job.AtEnd).Scan(&id)
+	return id, err
+}
+
+func insertStaged(ctx context.Context, tx pgx.Tx, receipt *Receipt, rows int64) error {
+	job := receipt.Job
+	err := tx.QueryRow(ctx, `
+		WITH inserted AS (
+			INSERT INTO items (job_id, position, collection_id, kind, key, url, host, payload, input, file_sha256, weight)
+			SELECT $1, position, (SELECT collection_ids FROM jobs WHERE id = $1)[collection + 1], kind, key, url, host, payload, input, sha256(content), weight
+			FROM staged ORDER BY position
+			ON CONFLICT (job_id, md5(key)) DO NOTHING RETURNING weight
+		)
+		SELECT coalesce(sum(weight), 0), $2 - count(*) FROM inserted`, job, rows).Scan(&receipt.Total, &receipt.Repeats)
+	if err != nil {
+		return err
+	}
 	var batch pgx.Batch
 	batch.Queue(`INSERT INTO files SELECT sha256(content), content FROM staged WHERE content IS NOT NULL ORDER BY 1 ON CONFLICT DO NOTHING`)
-	batch.Queue(`INSERT INTO lanes (job_id, host) SELECT DISTINCT job_id, host FROM items WHERE job_id = $1`, job)
-	if inserted.RowsAffected() < rows {
+	batch.Queue(openLanes, job)
+	if receipt.Repeats > 0 {
 		batch.Queue(`
 			INSERT INTO repeats (job_id, position, item_id, url, input)
 			SELECT $1, s.position, i.id, s.url, s.input
@@ -122,5 +146,5 @@ func insertStaged(ctx context.Context, tx pgx.Tx, job, rows int64) (int64, error
 	if rows >= bulk {
 		batch.Queue(`ANALYZE (SKIP_LOCKED) items, lanes`)
 	}
-	return inserted.RowsAffected(), tx.SendBatch(ctx, &batch).Close()
+	return tx.SendBatch(ctx, &batch).Close()
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -18,4 +20,14 @@ func marshal(v any) (json.RawMessage, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	return bytes.TrimSpace(out.Bytes()), err
+}
+
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,47}$`)
+
+// CheckName reports a text that cannot name a collection, a schedule or a watch.
+func CheckName(text string) error {
+	if !validName.MatchString(text) {
+		return fmt.Errorf(`%q: a name is up to 48 letters, digits, "_", "-" and "."`, text)
+	}
+	return nil
 }

@@ -54,8 +54,8 @@ func (s *Store) Workers(ctx context.Context) (alive int, err error) {
 }
 
 // Reconcile makes pending again every item whose task was lost or whose worker
-// fell silent, and returns how many there were. It also forgets dead workers, and
-// takes finished jobs out of Dispatch's way.
+// fell silent, and returns how many there were. It also forgets dead workers, takes
+// finished jobs out of Dispatch's way, and reports their end where that was asked for.
 func (s *Store) Reconcile(ctx context.Context) (recovered int64, err error) {
 	err = s.locked(ctx, dispatchLock, func(tx pgx.Tx) error {
 		expired, err := tx.Exec(ctx, `
@@ -65,8 +65,19 @@ func (s *Store) Reconcile(ctx context.Context) (recovered int64, err error) {
 			return err
 		}
 		recovered = expired.RowsAffected()
+		rows, _ := tx.Query(ctx, `
+			WITH ended AS (UPDATE jobs SET active = false WHERE active AND NOT EXISTS (SELECT FROM lanes WHERE job_id = jobs.id) RETURNING id, at_end)
+			SELECT * FROM ended WHERE at_end IS NOT NULL`)
+		endings, err := pgx.CollectRows(rows, pgx.RowToStructByPos[ending])
+		if err != nil {
+			return err
+		}
 		var batch pgx.Batch
-		batch.Queue(`UPDATE jobs SET active = false WHERE active AND NOT EXISTS (SELECT FROM lanes WHERE job_id = jobs.id)`)
+		for _, e := range endings {
+			if err := s.queueEnding(ctx, &batch, e); err != nil {
+				return err
+			}
+		}
 		batch.Queue(`DELETE FROM workers WHERE alive_until < now() - interval '1 hour'`)
 		return tx.SendBatch(ctx, &batch).Close()
 	})

@@ -8,6 +8,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/alert"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/library"
 	"github.com/sluice/sluice/internal/visit"
@@ -34,6 +35,8 @@ type extractSpec struct {
 	AlwaysLLM   bool              `json:"always_llm,omitempty"`
 	NoLLM       bool              `json:"no_llm,omitempty"`
 	MaxLLMCalls int               `json:"max_llm_calls,omitempty"`
+
+	Alerts []string `json:"alerts,omitempty"`
 }
 
 type extractPayload struct {
@@ -42,17 +45,20 @@ type extractPayload struct {
 	Turns     int    `json:"turns,omitempty"`     // the "next" links followed to get here
 	Detail    bool   `json:"detail,omitempty"`    // it is the own page of a listing's element
 	Elsewhere bool   `json:"elsewhere,omitempty"` // it is on a site that the user did not name
+	Sitemap   int    `json:"sitemap,omitempty"`   // it is one, this many levels deep
 }
 
 // A plan is a spec made ready to run.
 type plan struct {
 	extractSpec
 	schema, details *extract.Schema
+	rules           alert.Rules
 }
 
 // An extractor runs the items of extraction jobs.
 type extractor struct {
 	store   *store.Store
+	fetcher *fetch.Client
 	visitor *visit.Visitor
 	library *library.Library
 	model   extract.Model            // or nil
@@ -61,7 +67,7 @@ type extractor struct {
 
 func newExtractor(s *store.Store, fetcher *fetch.Client, model extract.Model) *extractor {
 	plans, _ := lru.New[int64, *plan](256) // fails only for a size below 1
-	return &extractor{store: s, visitor: visit.New(fetcher), library: library.New(s), model: model, plans: plans}
+	return &extractor{store: s, fetcher: fetcher, visitor: visit.New(fetcher), library: library.New(s), model: model, plans: plans}
 }
 
 // run is the handler of extractKind.
@@ -85,11 +91,20 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if payload.Elsewhere {
 		target.Policy = p.Policy.Elsewhere()
 	}
+	if payload.Sitemap > 0 {
+		return e.readSitemap(ctx, claim.Work.URL, target.Policy, payload)
+	}
 	record, err := e.visitor.Visit(ctx, target)
 	if templates.unread {
 		return store.Outcome{}, errNoTemplate
 	}
-	return store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record)}, err
+	outcome := store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record)}
+	if len(p.rules) > 0 {
+		outcome.Alerts = func(before json.RawMessage) []store.Alert {
+			return p.rules.Compare(claim.Work.URL, claim.Work.Input, before, record.Data)
+		}
+	}
+	return outcome, err
 }
 
 func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
@@ -111,6 +126,9 @@ func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
 		if p.details, err = extract.ParseSchema(p.Details); err != nil {
 			return nil, err
 		}
+	}
+	if p.rules, err = alert.ParseRules(p.Alerts, schemas(p.schema, p.details)...); err != nil {
+		return nil, err
 	}
 	e.plans.Add(job, p)
 	return p, nil

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/sluice/sluice/extract"
@@ -33,6 +34,9 @@ type ExtractJob struct {
 	Schema     *extract.Schema
 	Collection string
 	Inputs     iter.Seq2[Input, error]
+	// Sitemaps are URLs that a worker reads, and so anew at each run of a schedule.
+	Sitemaps []string
+	Monitoring
 
 	// Pages is how many pages of each listing to read, by following its "next" link.
 	Pages int
@@ -65,6 +69,7 @@ func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receip
 		Schema:  job.Schema.JSON(),
 		Policy:  fetch.Policy{Rate: job.Rate, Header: job.Header, Proxy: job.Proxy, Timeout: job.Timeout, IgnoreRobots: job.IgnoreRobots},
 		Pages:   job.Pages,
+		Alerts:  job.Alerts,
 
 		Template: job.Template, NoLearn: job.NoLearn,
 		Instruction: job.Instruction, AlwaysLLM: job.AlwaysLLM, NoLLM: job.NoLLM, MaxLLMCalls: job.MaxLLMCalls,
@@ -78,23 +83,30 @@ func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receip
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	receipt, err := q.store.Submit(ctx, store.Submission{
-		Kind:        extractKind,
-		Spec:        encoded,
-		Collections: collections,
-		Rate:        job.Rate,
-		Items: func(yield func(store.Item, error) bool) {
-			for input, err := range job.Inputs {
-				if !yield(input.item(extractPayload{Problem: input.Problem}), err) {
-					return
-				}
-			}
-		},
-	})
-	if err == nil {
-		_ = q.dispatch(ctx) // a head start; the workers dispatch too
+	return q.submit(ctx, store.Submission{Kind: extractKind, Spec: encoded, Collections: collections, Rate: job.Rate, Items: job.items}, job.Monitoring, job.Schemas())
+}
+
+// Schemas lists those that the job's records have.
+func (job ExtractJob) Schemas() []*extract.Schema { return schemas(job.Schema, job.Details) }
+
+func schemas(all ...*extract.Schema) []*extract.Schema {
+	return slices.DeleteFunc(all, func(s *extract.Schema) bool { return s == nil })
+}
+
+func (job ExtractJob) items(yield func(store.Item, error) bool) {
+	for _, address := range job.Sitemaps {
+		if !yield(sitemapItem(address, extractPayload{Sitemap: 1}), nil) {
+			return
+		}
 	}
-	return receipt, err
+	if job.Inputs == nil {
+		return
+	}
+	for input, err := range job.Inputs {
+		if !yield(input.item(extractPayload{Problem: input.Problem}), err) {
+			return
+		}
+	}
 }
 
 func (in Input) item(payload extractPayload) store.Item {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/store"
 )
 
@@ -23,6 +24,10 @@ const (
 	dispatchInterval = 100 * time.Millisecond
 	// pollInterval is how soon an idle worker sees a task; asynq's default is a second.
 	pollInterval = 20 * time.Millisecond
+	// monitorInterval is how soon a due schedule, watch or recheck is noticed.
+	monitorInterval = 500 * time.Millisecond
+	// outboxInterval is the same for an alert.
+	outboxInterval = 100 * time.Millisecond
 	// beatsPerLease lets a claim survive several missed heartbeats.
 	beatsPerLease = 10
 	// beatsPerLife is how many a worker may miss and still count as alive.
@@ -35,6 +40,7 @@ type WorkerOptions struct {
 	AllowPrivate bool // fetch from loopback, private and link-local addresses too
 	// Model is asked for what the free tiers miss. It may be nil.
 	Model extract.Model
+	HN    HNOptions
 	// Grace is how long running items may go on once the worker is told to stop.
 	// Those that need longer go back to the ledger, at no cost.
 	Grace  time.Duration
@@ -47,6 +53,8 @@ type worker struct {
 	slots    int
 	log      *slog.Logger
 	handlers map[string]handler // by kind of item
+	watcher  watcher
+	courier  *courier
 	claims   claims
 	wake     chan struct{}
 }
@@ -56,14 +64,18 @@ type worker struct {
 func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
 	fetcher := fetch.New(fetch.NewRedisLimiter(q.redis), options.AllowPrivate)
 	defer fetcher.Close()
+	news := hn.New(options.HN)
+	defer news.Close()
 	w := &worker{
 		Queue:    q,
 		id:       rand.Text()[:12],
 		slots:    cmp.Or(options.Concurrency, DefaultConcurrency),
-		handlers: map[string]handler{extractKind: newExtractor(q.store, fetcher, options.Model).run},
+		handlers: map[string]handler{extractKind: newExtractor(q.store, fetcher, options.Model).run, HNKind: crawler{q.store, news}.run},
+		watcher:  watcher{q.store, news, q.lease},
 		wake:     make(chan struct{}, 1),
 	}
 	w.log = cmp.Or(options.Logger, slog.New(slog.DiscardHandler)).With("worker", w.id)
+	w.courier = &courier{store: q.store, fetcher: fetcher, log: w.log, lease: q.lease}
 	return w.serve(ctx, options.Grace)
 }
 
@@ -92,9 +104,13 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 
 	beating, stopBeating := context.WithCancel(lasting)
 	var loops sync.WaitGroup
-	loops.Go(func() { w.loop(ctx, "dispatch", dispatchInterval, w.wake, w.dispatch) })
-	loops.Go(func() { w.loop(ctx, "reconcile", w.lease/beatsPerLease, nil, w.reconcile) })
-	loops.Go(func() { w.loop(beating, "heartbeat", w.lease/beatsPerLease, nil, w.beat) })
+	loops.Go(func() { w.loop(ctx, "dispatch", dispatchInterval, w.wake, whole(w.dispatch)) })
+	loops.Go(func() { w.loop(ctx, "reconcile", w.lease/beatsPerLease, nil, whole(w.reconcile)) })
+	loops.Go(func() { w.loop(beating, "heartbeat", w.lease/beatsPerLease, nil, whole(w.beat)) })
+	loops.Go(func() { w.loop(ctx, "outbox", outboxInterval, nil, whole(w.courier.pass)) })
+	loops.Go(func() { w.loop(ctx, "schedules", monitorInterval, nil, w.tick) })
+	loops.Go(func() { w.loop(ctx, "watching", monitorInterval, nil, w.watcher.advance) })
+	loops.Go(func() { w.loop(ctx, "rechecking", monitorInterval, nil, w.watcher.recheck) })
 
 	<-ctx.Done()
 	w.log.Info("worker stopping", "running", len(w.claims.list()))
@@ -102,6 +118,7 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 	server.Shutdown()
 	stopBeating()
 	loops.Wait()
+	w.courier.sending.Wait()
 	leaving, cancel := context.WithTimeout(lasting, 2*time.Second)
 	defer cancel()
 	if err := w.store.Leave(leaving, w.id); err != nil {
@@ -115,11 +132,8 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 func (w *worker) loop(ctx context.Context, name string, interval time.Duration, wake <-chan struct{}, pass func(context.Context) error) {
 	failing := false
 	for ctx.Err() == nil {
-		// A pass runs to its end: a dispatch cut in two would strand its items for a lease.
-		bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), defaultLease)
-		err := pass(bounded)
-		cancel()
-		if err != nil && !failing {
+		err := pass(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
 			w.log.Warn(name+" is failing", "error", err)
 		} else if err == nil && failing {
 			w.log.Info(name + " has recovered")
@@ -133,6 +147,16 @@ func (w *worker) loop(ctx context.Context, name string, interval time.Duration, 
 		case <-early:
 		case <-time.After(pause):
 		}
+	}
+}
+
+// whole makes a short pass run to its end: a dispatch cut in two would strand its items
+// for a lease.
+func whole(pass func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), defaultLease)
+		defer cancel()
+		return pass(bounded)
 	}
 }
 

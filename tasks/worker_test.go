@@ -31,6 +31,7 @@ type fixture struct {
 	t           *testing.T
 	database    string
 	exactlyOnce func(n int)
+	news        *testenv.News
 }
 
 func open(t *testing.T) fixture {
@@ -46,14 +47,16 @@ func openAt(t *testing.T, database, redis string) fixture {
 	testenv.Must(t, err)
 	t.Cleanup(func() { queue.Close() })
 	queue.lease = 2 * time.Second
-	return fixture{queue, t, database, testenv.AuditFinishes(t, database)}
+	return fixture{queue, t, database, testenv.AuditFinishes(t, database), testenv.NewNews(t)}
 }
 
 // work starts a worker, and returns a function that stops it.
 func (f fixture) work(concurrency int) func() {
 	ctx, cancel := context.WithCancel(f.t.Context())
 	done := make(chan error)
-	go func() { done <- f.Work(ctx, WorkerOptions{Concurrency: concurrency, AllowPrivate: true}) }()
+	go func() {
+		done <- f.Work(ctx, WorkerOptions{Concurrency: concurrency, AllowPrivate: true, HN: f.news.Config})
+	}()
 	stop := sync.OnceFunc(func() {
 		cancel()
 		testenv.Must(f.t, <-done)
@@ -232,4 +235,17 @@ func TestItemsThatCannotRun(t *testing.T) {
 		return testenv.Value[bool](t, f.database, `SELECT reason IS NOT NULL FROM items WHERE id = 3`)
 	})
 	f.expect(`SELECT string_agg(left(reason, 21), '|' ORDER BY id) FROM items`, "6 workers died or fel|the database cannot s|a newer Sluice submit")
+}
+
+// reach waits until a query gives a value.
+func (f fixture) reach(query, want string) {
+	f.t.Helper()
+	testenv.Await(f.t, want+" from "+query, func() bool {
+		return testenv.Value[string](f.t, f.database, "SELECT coalesce(("+query+")::text, '')") == want
+	})
+}
+
+func (f fixture) exec(statement string) {
+	f.t.Helper()
+	testenv.Value[int](f.t, f.database, "WITH changed AS ("+statement+") SELECT 1")
 }

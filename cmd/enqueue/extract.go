@@ -3,16 +3,15 @@ package main
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"iter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/alert"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
 	"github.com/sluice/sluice/internal/input"
-	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/store"
 	"github.com/sluice/sluice/tasks"
 )
@@ -24,48 +23,40 @@ func extractCommand() *cobra.Command {
 		Example: `  enqueue extract --schema product --from products.csv --wait
   enqueue extract --schema product --sitemap https://shop.example/sitemap.xml --collection shop
   enqueue extract --schema products https://shop.example/kettles --pages 20 --details product
-  enqueue extract --schema recipe.json saved/*.html --wait --format csv`,
+  enqueue extract --schema recipe.json saved/*.html --wait --format csv
+  enqueue extract --schema product --from products.csv --every 1d --alert 'price<20' --alert restock`,
 	}
 	flags := cli.NewExtractFlags(cmd)
 	collection := cmd.Flags().String("collection", "", "the `name` to store the records under (default: the schema's)")
 	crawl := newCrawlFlags(cmd)
-	wait := cmd.Flags().Bool("wait", false, waitHelp)
+	running := newJobFlags(cmd)
 	cmd.RunE = cli.Run(func(cmd *cobra.Command, args []string, a *app.App) error {
+		flags.KeepSitemaps = running.recurs()
 		asked, err := flags.Check(cmd, args, a)
 		if err != nil {
 			return err
 		}
 		job := tasks.ExtractJob{
-			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: inputs(asked.Rows),
+			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: inputs(asked.Rows), Sitemaps: asked.Sitemaps,
 			Rate: asked.Policy.Rate, Header: asked.Policy.Header, Proxy: asked.Policy.Proxy, Timeout: asked.Policy.Timeout, IgnoreRobots: asked.Policy.IgnoreRobots,
 			Template: asked.Tiers.Template, NoLearn: asked.Tiers.NoLearn,
 			Instruction: asked.Tiers.Instruction, AlwaysLLM: asked.Tiers.AlwaysLLM, NoLLM: asked.Tiers.NoLLM, MaxLLMCalls: asked.Tiers.MaxLLMCalls,
 		}
-		if _, err := a.WorkerOptions(); err != nil && *wait {
-			return cli.Usage(err)
-		}
 		if err := crawl.apply(&job, *collection != ""); err != nil {
 			return cli.Usage(err)
 		}
-		queue, ledger, err := a.Queue(cmd.Context())
-		if err != nil {
+		name := ""
+		if named := flags.Named(args); named != nil {
+			name = nameFor(job.Collection, named...)
+		}
+		if job.Monitoring, err = running.monitoring(name, "changed", alert.Failures); err != nil {
 			return err
 		}
-		receipt, err := queue.SubmitExtract(cmd.Context(), job)
-		if errors.Is(err, store.ErrCollection) {
+		if err := job.Check(job.Schemas()...); err != nil {
 			return cli.Usage(err)
-		} else if err != nil {
-			return fmt.Errorf("nothing was submitted: %w", err)
 		}
-		if *wait {
-			return follow(cmd, a, receipt.Job, *flags.Format, flags.Explain)
-		}
-		warnIfNoWorker(cmd, ledger, receipt.Job)
-		return output.One(cmd.OutOrStdout(), cmp.Or(*flags.Format, output.JSONL), struct {
-			store.Receipt
-			Collection string `json:"collection"`
-			Details    string `json:"details_collection,omitempty"`
-		}{receipt, job.Collection, job.DetailsCollection})
+		return running.submit(cmd, a, receipt{Collection: job.Collection, Details: job.DetailsCollection}, view{*flags.Format, flags.Explain},
+			func(queue *tasks.Queue) (store.Receipt, error) { return queue.SubmitExtract(cmd.Context(), job) })
 	})
 	return cmd
 }

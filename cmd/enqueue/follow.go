@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,15 +11,23 @@ import (
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/store"
+	"github.com/sluice/sluice/tasks"
 )
 
 const waitHelp = "follow the job, run a worker if none is alive, and print the records"
 
+// A view is how results are printed.
+type view struct {
+	format  output.Format
+	explain bool
+}
+
 // follow waits for a job, and then prints its records and its summary.
-func follow(cmd *cobra.Command, a *app.App, id int64, format output.Format, explain bool) error {
+func follow(cmd *cobra.Command, a *app.App, id int64, v view) error {
 	ctx := cmd.Context()
 	ledger, err := a.Store(ctx)
 	if err != nil {
@@ -40,10 +47,15 @@ func follow(cmd *cobra.Command, a *app.App, id int64, format output.Format, expl
 		cmd.PrintErrf("Job %[1]d is safe. Resume it with 'enqueue status %[1]d --wait', or stop it with 'enqueue cancel %[1]d'.\n", id)
 		return err
 	}
-	outcome := cli.PrintRecords(output.NewRecords(cmd.OutOrStdout(), format, fields, explain), ledger.Results(ctx, id))
+	var outcome error
+	if job.Kind == tasks.HNKind {
+		outcome = cli.PrintHN(cmd, &cli.HNOutput{Format: v.format, Fields: hn.ItemFields}, ledger.HNResults(ctx, id))
+	} else {
+		outcome = cli.PrintRecords(output.NewRecords(cmd.OutOrStdout(), v.format, fields, v.explain), ledger.Results(ctx, id))
+	}
 	reasons, err := ledger.Reasons(ctx, id, listedReasons)
 	cmd.PrintErr(summary(job, reasons))
-	if job.State == store.StateCancelled {
+	if job.Counts[string(extract.StatusOK)] < job.Total {
 		outcome = cmp.Or(outcome, cli.ErrIncomplete)
 	}
 	return cmp.Or(err, outcome)
@@ -72,7 +84,11 @@ func jobFields(cmd *cobra.Command, ledger *store.Store, id int64) ([]string, err
 // summary gives a job's counts by status and by reason.
 func summary(job store.Job, reasons []store.Reason) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Job %d is %s, in collection %s: %s.\n", job.ID, job.State, job.Collection, counts(job))
+	where := ", in collection " + job.Collection
+	if job.Kind == tasks.HNKind {
+		where = strings.TrimSuffix(", in sluice.hn_items and collection "+job.Collection, " and collection ")
+	}
+	fmt.Fprintf(&text, "Job %d is %s%s: %s.\n", job.ID, job.State, where, job.Tally())
 	for _, reason := range reasons {
 		fmt.Fprintf(&text, "%7d %s: %s\n", reason.Count, reason.Status, output.Printable(reason.Reason))
 	}
@@ -86,15 +102,4 @@ func summary(job store.Job, reasons []store.Reason) string {
 		fmt.Fprintf(&text, "Run the failed items again with 'enqueue retry %d'.\n", job.ID)
 	}
 	return text.String()
-}
-
-func counts(job store.Job) string {
-	var parts []string
-	mostFirst := func(a, b string) int { return cmp.Or(cmp.Compare(job.Counts[b], job.Counts[a]), cmp.Compare(a, b)) }
-	for _, status := range slices.SortedFunc(maps.Keys(job.Counts), mostFirst) {
-		if job.Counts[status] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", job.Counts[status], status))
-		}
-	}
-	return strings.Join(parts, ", ")
 }

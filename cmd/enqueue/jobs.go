@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -31,15 +32,12 @@ func statusCommand() *cobra.Command {
 	explain := cmd.Flags().Bool("explain", false, "with --wait, show the evidence for each value")
 	ofJob := onJob(func(cmd *cobra.Command, a *app.App, ledger *store.Store, id int64) error {
 		if *wait {
-			return follow(cmd, a, id, *format, *explain)
+			return follow(cmd, a, id, view{*format, *explain})
 		}
 		return printJob(cmd, ledger, id, *format)
 	})
-	ofAll := cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
-		ledger, err := a.Store(cmd.Context())
-		if err != nil {
-			return err
-		}
+	ofAll := cli.OnStore(func(cmd *cobra.Command, _ []string, ledger *store.Store) error {
+		warnOfStalls(cmd, ledger)
 		jobs, err := ledger.Jobs(cmd.Context(), listedJobs)
 		if err != nil {
 			return err
@@ -80,7 +78,7 @@ func retryCommand() *cobra.Command {
 			return err
 		}
 		if *wait {
-			return follow(cmd, a, id, *format, false)
+			return follow(cmd, a, id, view{format: *format})
 		}
 		if retried > 0 {
 			warnIfNoWorker(cmd, ledger, id)
@@ -138,14 +136,16 @@ func printJob(cmd *cobra.Command, ledger *store.Store, id int64, format output.F
 		_, err := io.WriteString(cmd.OutOrStdout(), summary(job, reasons))
 		return err
 	}
-	return output.One(cmd.OutOrStdout(), format, struct {
-		store.Job
-		Reasons []store.Reason `json:"reasons"`
-	}{job, reasons})
+	return output.One(cmd.OutOrStdout(), format, store.Report{Job: job, Reasons: reasons})
 }
 
+// warnIfNoWorker speaks of a job, or for 0 of what needs a worker that stays.
 func warnIfNoWorker(cmd *cobra.Command, ledger *store.Store, id int64) {
+	other := fmt.Sprintf("enqueue status %d --wait", id)
+	if id == 0 {
+		other = "sluice local up --worker"
+	}
 	if alive, err := ledger.Workers(cmd.Context()); err == nil && alive == 0 {
-		cmd.PrintErrf("Warning: no worker is alive. Start 'worker', or run 'enqueue status %d --wait'.\n", id)
+		cmd.PrintErrf("Warning: no worker is alive. Start 'worker', or run '%s'.\n", other)
 	}
 }

@@ -14,7 +14,7 @@ func main() {
 		Use:     "enqueue",
 		Short:   "Submit and manage queued work",
 		Example: "  enqueue extract --schema product --from urls.txt --wait\n  enqueue status",
-	}, extractCommand(), statusCommand(), retryCommand(), cancelCommand())
+	}, extractCommand(), hnCommand(), schedulesCommand(), statusCommand(), retryCommand(), cancelCommand())
 	cli.SettingFlags(root)
 	os.Exit(cli.Main(root))
 }

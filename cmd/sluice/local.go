@@ -14,20 +14,28 @@ import (
 )
 
 func localCommand() *cobra.Command {
+	var withWorker bool
+	up := stackCommand("up", "Start the servers, and a worker on request", func(ctx context.Context, a *app.App) (err error) {
+		if withWorker {
+			return a.StartWorker(ctx, "local", "worker", "--log-level", "warn")
+		}
+		for _, server := range local.Servers {
+			_, failure := a.Stack().Up(ctx, server)
+			err = errors.Join(err, failure)
+		}
+		return err
+	})
+	up.Flags().BoolVar(&withWorker, "worker", false, "keep a worker running in the background, for schedules and watches")
+	worker := cli.WorkerCommand()
+	worker.Hidden = true
 	return cli.Group(&cobra.Command{
 		Use:     "local",
-		Short:   "Manage the private PostgreSQL and Redis",
+		Short:   "Manage the private PostgreSQL and Redis, and a background worker",
 		Long:    "Manage the private PostgreSQL and Redis, which start on first need unless\nSLUICE_DATABASE_URL and SLUICE_REDIS_URL name others.",
-		Example: "  sluice local status\n  sluice local down",
-	},
-		stackCommand("up", "Start the servers", func(ctx context.Context, stack local.Stack, server local.Server) error {
-			_, err := stack.Up(ctx, server)
-			return err
-		}),
-		stackCommand("down", "Stop the servers, and keep their data", func(ctx context.Context, stack local.Stack, server local.Server) error {
-			return stack.Down(ctx, server)
-		}),
-		stackCommand("status", "Show the servers", func(context.Context, local.Stack, local.Server) error { return nil }),
+		Example: "  sluice local up --worker\n  sluice local status\n  sluice local down",
+	}, up, worker,
+		stackCommand("down", "Stop the worker and the servers, and keep their data", func(ctx context.Context, a *app.App) error { return a.Stack().Stop(ctx) }),
+		stackCommand("status", "Show the servers and the worker", func(context.Context, *app.App) error { return nil }),
 	)
 }
 
@@ -38,16 +46,17 @@ type serverStatus struct {
 	Log     string       `json:"log"`
 }
 
-// stackCommand acts on each server, and then shows them.
-func stackCommand(name, short string, act func(context.Context, local.Stack, local.Server) error) *cobra.Command {
+// stackCommand acts on the stack, and then shows it.
+func stackCommand(name, short string, act func(context.Context, *app.App) error) *cobra.Command {
 	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
 	format := cli.FormatFlag(cmd)
 	passwords := cmd.Flags().Bool("show-passwords", false, "print the URLs with their passwords, for psql and the like")
 	cmd.RunE = cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
-		var failures error
+		if err := act(cmd.Context(), a); err != nil {
+			return err
+		}
 		var statuses []serverStatus
 		for _, server := range local.Servers {
-			failures = errors.Join(failures, act(cmd.Context(), a.Stack(), server))
 			status := serverStatus{Server: server, Log: a.Stack().Log(server)}
 			status.URL, status.Running = a.Stack().Status(cmd.Context(), server)
 			if address, err := url.Parse(status.URL); !status.Running || err != nil {
@@ -57,8 +66,8 @@ func stackCommand(name, short string, act func(context.Context, local.Stack, loc
 			}
 			statuses = append(statuses, status)
 		}
-		if failures != nil {
-			return failures
+		if a.Stack().Exists(local.Worker) {
+			statuses = append(statuses, serverStatus{Server: local.Worker, Running: a.Stack().WorkerRuns(), Log: a.Stack().Log(local.Worker)})
 		}
 		return output.All(cmd.OutOrStdout(), *format, statuses)
 	})

@@ -17,7 +17,7 @@ func sqlCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sql QUERY",
 		Short: "Run one read-only SQL statement",
-		Long:  "Run one read-only SQL statement on the views records, record_versions,\ncollections, jobs and items.",
+		Long:  "Run one read-only SQL statement on the views of the schema sluice, such as\nrecords, record_versions, jobs, items, hn_items and alerts.",
 		Example: `  sluice sql "SELECT data->>'name' AS name, data->'price' AS price FROM records WHERE collection = 'product'"
   sluice sql "SELECT url, reason FROM items WHERE status <> 'ok'" --format csv`,
 		Args: cobra.ExactArgs(1),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/internal/config"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/library"
 	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/internal/local"
@@ -103,7 +104,7 @@ func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
 
 // WorkerOptions returns the options that the settings give a worker.
 func (a *App) WorkerOptions() (tasks.WorkerOptions, error) {
-	options := tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate}
+	options := tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN}
 	if !a.HasModel() {
 		return options, nil
 	}
@@ -119,4 +120,11 @@ func (a *App) Fetcher() *fetch.Client {
 		a.Defer(a.fetcher.Close)
 	}
 	return a.fetcher
+}
+
+// HN returns a client of Hacker News that repeats a request which fails.
+func (a *App) HN() *hn.Client {
+	client := hn.New(a.Settings.HN)
+	a.Defer(client.Close)
+	return client.Patient()
 }

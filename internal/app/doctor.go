@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -98,6 +99,9 @@ func (a *App) checkDatabase(ctx context.Context) []Finding {
 	if err != nil {
 		findings = append(findings, Finding{"sql login", Broken, err.Error()})
 	}
+	for _, stall := range Stalls(ctx, ledger) {
+		findings = append(findings, Finding{"watch", Note, stall})
+	}
 	switch alive, err := ledger.Workers(ctx); {
 	case err != nil:
 		return append(findings, Finding{"workers", Broken, err.Error()})
@@ -106,6 +110,17 @@ func (a *App) checkDatabase(ctx context.Context) []Finding {
 	default:
 		return append(findings, Finding{"workers", Fine, fmt.Sprintf("%d alive", alive)})
 	}
+}
+
+// Stalls has a sentence for each watch that is not advancing.
+func Stalls(ctx context.Context, ledger *store.Store) (stalls []string) {
+	watches, _ := ledger.Watches(ctx) // a database that is away is reported by whatever asks
+	for _, w := range watches {
+		if why := w.Stall(); why != "" {
+			stalls = append(stalls, fmt.Sprintf("the watch %s has not advanced since %s: %s", w.Name, w.AdvancedAt.UTC().Format(time.RFC3339), why))
+		}
+	}
+	return stalls
 }
 
 func checkRedis(ctx context.Context, url string) []Finding {

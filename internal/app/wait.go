@@ -15,7 +15,7 @@ const (
 )
 
 // Wait follows a job to its end, calling progress as it goes. Whenever no worker
-// is alive it runs one itself, until it returns.
+// is alive it runs one itself, and then stays until that has tried to send the job's alerts.
 func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (store.Job, error) {
 	queue, ledger, err := a.Queue(ctx)
 	if err != nil {
@@ -32,12 +32,12 @@ func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (sto
 			<-stopped
 		}
 	}()
-	for answered := time.Now(); ; {
+	for answered, first := time.Now(), true; ; first = false {
 		began := time.Now()
 		job, err := ledger.Job(ctx, id)
 		switch {
 		case err == nil:
-			if progress(job); job.State != store.StateRunning {
+			if progress(job); job.State != store.StateRunning && (stopped == nil && !first || !hasUntriedAlerts(ctx, ledger, id)) {
 				return job, nil
 			}
 			answered = began
@@ -59,4 +59,9 @@ func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (sto
 		case <-time.After(max(pollInterval, 10*time.Since(began))): // counting a large job is not free
 		}
 	}
+}
+
+func hasUntriedAlerts(ctx context.Context, ledger *store.Store, job int64) bool {
+	untried, _ := ledger.HasUntriedAlerts(ctx, job) // the next worker sends them in any case
+	return untried
 }

@@ -84,10 +84,3 @@ func Group(group *cobra.Command, commands ...*cobra.Command) *cobra.Command {
 	group.AddCommand(commands...)
 	return group
 }
-
-// FormatFlag adds --format to a command.
-func FormatFlag(cmd *cobra.Command) *output.Format {
-	format := new(output.Format)
-	cmd.Flags().Var(format, "format", "how to print (default: a table on a terminal, JSON Lines in a pipe)")
-	return format
-}

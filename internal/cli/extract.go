@@ -24,6 +24,8 @@ import (
 type ExtractFlags struct {
 	Format  *output.Format
 	Explain bool
+	// KeepSitemaps leaves the sitemaps that are URLs unread, in Extraction.Sitemaps.
+	KeepSitemaps bool
 
 	schema    string
 	lists     []string
@@ -56,7 +58,8 @@ type Extraction struct {
 	Policy     fetch.Policy
 	Tiers      app.Tiers
 	// Rows can be read once. Each row with a problem is reported as it passes.
-	Rows iter.Seq2[input.Row, error]
+	Rows     iter.Seq2[input.Row, error]
+	Sitemaps []string
 }
 
 // Check reads the schema and opens the inputs. Its errors are of usage.
@@ -80,9 +83,16 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 	if e.Policy, err = f.fetch.Check(a); err != nil {
 		return e, Usage(err)
 	}
-	sources, err := f.sources(cmd, args, a, e.Policy)
+	sources, err := f.sources(cmd, args, a)
+	for _, address := range f.sitemaps {
+		if row := input.Argument(address, ""); f.KeepSitemaps && row.File == "" && row.Problem == "" {
+			e.Sitemaps = append(e.Sitemaps, row.Address)
+		} else {
+			sources = append(sources, a.Sitemap(cmd.Context(), address, e.Policy))
+		}
+	}
 	e.Rows = func(yield func(input.Row, error) bool) {
-		empty := true
+		empty := len(e.Sitemaps) == 0
 		for _, source := range sources {
 			for row, err := range source {
 				empty = false
@@ -101,6 +111,18 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 	return e, Usage(err)
 }
 
+// Named returns what names the inputs, or nothing if one is standard input.
+func (f *ExtractFlags) Named(args []string) []string {
+	if f.stdin || slices.Contains(f.lists, "-") {
+		return nil
+	}
+	names := slices.Concat(args, f.lists, f.sitemaps)
+	for i, name := range names {
+		names[i] = input.Argument(name, "").Address
+	}
+	return names
+}
+
 // Schema reads the value of --schema, and returns its default collection too.
 func Schema(argument string) (*extract.Schema, string, error) {
 	if argument == "" {
@@ -110,7 +132,7 @@ func Schema(argument string) (*extract.Schema, string, error) {
 	return schema, collection, Usage(err)
 }
 
-func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App, policy fetch.Policy) ([]iter.Seq2[input.Row, error], error) {
+func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App) ([]iter.Seq2[input.Row, error], error) {
 	switch {
 	case len(args)+len(f.lists)+len(f.sitemaps) == 0 && !f.stdin:
 		return nil, errors.New("name the pages: URLs, files, --from LIST, --sitemap URL or --stdin")
@@ -130,22 +152,13 @@ func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App, po
 		}
 		named = append(named, row)
 	}
-	sources := []iter.Seq2[input.Row, error]{func(yield func(input.Row, error) bool) {
-		for _, row := range named {
-			if !yield(row, nil) {
-				return
-			}
-		}
-	}}
+	sources := []iter.Seq2[input.Row, error]{Each(named...)}
 	for _, path := range f.lists {
 		rows, err := f.openList(cmd, path, a)
 		if err != nil {
 			return nil, err
 		}
 		sources = append(sources, rows)
-	}
-	for _, address := range f.sitemaps {
-		sources = append(sources, a.Sitemap(cmd.Context(), address, policy))
 	}
 	return sources, nil
 }

@@ -42,8 +42,8 @@ func NewFetchFlags(cmd *cobra.Command) *FetchFlags {
 // Check returns what the flags ask for.
 func (f *FetchFlags) Check(a *app.App) (fetch.Policy, error) {
 	policy := f.policy
-	if policy.Rate != 0 && (policy.Rate < minRate || policy.Rate > maxRate || math.IsNaN(policy.Rate)) {
-		return policy, fmt.Errorf("--rate must be 0, or from %v to %v", minRate, maxRate)
+	if err := CheckRate(policy.Rate); err != nil {
+		return policy, err
 	}
 	if policy.Timeout <= 0 || policy.Timeout > 10*time.Minute {
 		return policy, errors.New("--timeout must be above 0 and at most 10m")
@@ -62,4 +62,12 @@ func (f *FetchFlags) Check(a *app.App) (fetch.Policy, error) {
 		policy.Header.Add(name, strings.TrimSpace(value))
 	}
 	return policy, nil
+}
+
+// CheckRate checks the value of --rate.
+func CheckRate(rate float64) error {
+	if rate != 0 && (rate < minRate || rate > maxRate || math.IsNaN(rate)) {
+		return fmt.Errorf("--rate must be 0, or from %v to %v", minRate, maxRate)
+	}
+	return nil
 }

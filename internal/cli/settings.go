@@ -7,6 +7,7 @@ import (
 
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/config"
+	"github.com/sluice/sluice/store"
 )
 
 // SettingFlags adds the settings that are also flags to a command and all below it.
@@ -45,4 +46,15 @@ func Run(run func(cmd *cobra.Command, args []string, a *app.App) error) func(*co
 		defer a.Close()
 		return run(cmd, args, a)
 	}
+}
+
+// OnStore is Run for a function that needs only the database.
+func OnStore(run func(cmd *cobra.Command, args []string, ledger *store.Store) error) func(*cobra.Command, []string) error {
+	return Run(func(cmd *cobra.Command, args []string, a *app.App) error {
+		ledger, err := a.Store(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return run(cmd, args, ledger)
+	})
 }

@@ -3,6 +3,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/llm"
 )
 
@@ -24,6 +26,7 @@ type Settings struct {
 	Proxy        string
 	AllowPrivate bool
 	LLM          llm.Config // with no Provider for no model
+	HN           hn.Config
 }
 
 // Load reads the settings from the environment.
@@ -44,9 +47,25 @@ func Load() (Settings, error) {
 	default:
 		return s, fmt.Errorf("SLUICE_ALLOW_PRIVATE is %q: set it to 1 or 0", allow)
 	}
-	var err error
-	s.LLM, err = loadLLM()
-	return s, err
+	var errLLM, errHN error
+	s.LLM, errLLM = loadLLM()
+	s.HN, errHN = loadHN()
+	return s, errors.Join(errLLM, errHN)
+}
+
+func loadHN() (c hn.Config, err error) {
+	const most = 1000
+	for name, address := range map[string]*string{"SLUICE_HN_URL": &c.URL, "SLUICE_HN_SEARCH_URL": &c.SearchURL} {
+		if *address = os.Getenv(name); *address != "" && !strings.HasPrefix(*address, "http://") && !strings.HasPrefix(*address, "https://") {
+			return c, fmt.Errorf("%s must be an http or https URL", name)
+		}
+	}
+	if text := os.Getenv("SLUICE_HN_CONCURRENCY"); text != "" {
+		if c.Concurrency, err = strconv.Atoi(text); err != nil || c.Concurrency < 1 || c.Concurrency > most {
+			return c, fmt.Errorf("SLUICE_HN_CONCURRENCY is %q: set it to a number from 1 to %d", text, most)
+		}
+	}
+	return c, nil
 }
 
 func loadLLM() (c llm.Config, err error) {

@@ -16,6 +16,7 @@ import (
 // crawlHarbour runs a job on two workers, and returns its status and the number of
 // records that are ok. No record may hold a wrong value.
 func crawlHarbour(t *testing.T, model *scripted.Model, pages, redesignFrom int, flags ...string) (status gjson.Result, ok int) {
+	t.Parallel()
 	s := newServers(t)
 	s.settings = model.Serve(t)
 	site := testenv.NewShop(t, func(w http.ResponseWriter, r *http.Request, _ int) bool {

@@ -37,7 +37,8 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/*.txtar. Each script has a stack of its own, which
-// starts on first need, and a site at $SITE that serves its folder "site".
+// starts on first need, and a site at $SITE that serves its folder "site". It also has
+// a Hacker News of 40 items, and a webhook at $HOOK.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	examples, err := filepath.Abs("../../examples")
@@ -49,6 +50,9 @@ func TestScripts(t *testing.T) {
 			site := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(env.WorkDir, "site"))))
 			env.Defer(site.Close)
 			env.Vars = append(env.Vars, "PATH="+bin+":"+os.Getenv("PATH"), "SLUICE_HOME="+stack.Home, "SLUICE_CACHE="+stack.Cache, "SITE="+site.URL, "EXAMPLES="+examples)
+			news := testenv.NewNews(t)
+			news.Put(testenv.Threads(1, 40)...)
+			env.Vars = append(append(env.Vars, "HOOK="+testenv.NewReceiver(t).URL), news.Settings()...)
 			for _, variable := range os.Environ() { // for the installer, should the cache be empty
 				if name, _, _ := strings.Cut(variable, "="); strings.Contains(name, "SSL") || strings.Contains(name, "CA_BUNDLE") || strings.HasPrefix(name, "CONDA") {
 					env.Vars = append(env.Vars, variable)
@@ -90,13 +94,12 @@ func TestScripts(t *testing.T) {
 
 // servers are the settings of commands that share a database and a Redis.
 type servers struct {
-	t               *testing.T
+	t               testing.TB
 	database, redis string
 	settings        []string // any others
 }
 
-func newServers(t *testing.T) servers {
-	t.Parallel()
+func newServers(t testing.TB) servers {
 	return servers{t: t, database: testenv.Database(t), redis: testenv.Redis(t)}
 }
 
@@ -139,6 +142,7 @@ func holdFrom(release <-chan struct{}) func(http.ResponseWriter, *http.Request, 
 }
 
 func TestAWorkerKilledMidJobLosesNothing(t *testing.T) {
+	t.Parallel()
 	s, release := newServers(t), make(chan struct{})
 	shop := testenv.NewShop(t, holdFrom(release))
 	s.run("enqueue", append([]string{"extract", "--schema", "product", "--rate", "0"}, shop.Pages(40)...)...)
@@ -163,6 +167,7 @@ func TestAWorkerKilledMidJobLosesNothing(t *testing.T) {
 }
 
 func TestAnInterruptedWaitSaysHowToResume(t *testing.T) {
+	t.Parallel()
 	s, release := newServers(t), make(chan struct{})
 	shop := testenv.NewShop(t, holdFrom(release))
 	waiting := s.start("enqueue", append([]string{"extract", "--schema", "product", "--rate", "0", "--wait"}, shop.Pages(15)...)...)

@@ -138,14 +138,21 @@ func (c *Client) send(ctx context.Context, r Request, address *url.URL, jar http
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("User-Agent", agent+"/"+version.String()+" (+https://github.com/sluice/sluice)")
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8")
 	for name, values := range r.Header {
 		if name = http.CanonicalHeaderKey(name); name != "Accept-Encoding" { // only the transport knows what it decodes
 			request.Header[name] = values
 		}
 	}
-	transport, err := c.transports.to(request, r.Proxy)
+	return c.do(request, r.Proxy, jar)
+}
+
+// do follows no redirect.
+func (c *Client) do(request *http.Request, proxy string, jar http.CookieJar) (*http.Response, error) {
+	if request.UserAgent() == "" {
+		request.Header.Set("User-Agent", agent+"/"+version.String()+" (+https://github.com/sluice/sluice)")
+	}
+	transport, err := c.transports.to(request, proxy)
 	if err != nil {
 		return nil, err
 	}

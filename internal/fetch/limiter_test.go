@@ -1,4 +1,4 @@
-package fetch
+package fetch_test
 
 import (
 	"testing"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/testenv"
 )
 
@@ -16,7 +17,7 @@ func TestLimiters(t *testing.T) {
 	client := redis.NewClient(options)
 	t.Cleanup(func() { client.Close() })
 
-	for name, limiter := range map[string]Limiter{"memory": new(MemoryLimiter), "redis": NewRedisLimiter(client)} {
+	for name, limiter := range map[string]fetch.Limiter{"memory": new(fetch.MemoryLimiter), "redis": fetch.NewRedisLimiter(client)} {
 		t.Run(name, func(t *testing.T) {
 			take := func(host string, interval time.Duration) time.Duration {
 				wait, err := limiter.Take(t.Context(), host, interval)

@@ -23,6 +23,7 @@ import (
 type Refusal struct {
 	Status extract.Status
 	Reason string
+	Code   int // the site's status, if that is the cause
 
 	head []byte // the start of a body that was too large
 }
@@ -49,6 +50,8 @@ type Later struct {
 	Cause  Cause
 	Wait   time.Duration // at least this long
 	Reason string
+	// Status is what it comes to if it never passes; failed if empty.
+	Status extract.Status
 	// Page is what came with a 429 or a 503, which may be a bot wall.
 	Page *Response
 }
@@ -71,13 +74,13 @@ func (c *Client) judge(ctx context.Context, response *http.Response, host string
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorPage)) // the status says enough without it
 	switch {
 	case code == http.StatusNotFound, code == http.StatusGone:
-		return refuse(extract.StatusNotFound, "%s", answer)
+		return &Refusal{Status: extract.StatusNotFound, Reason: answer, Code: code}
 	case code == http.StatusUnauthorized, code == http.StatusForbidden, code == http.StatusUnavailableForLegalReasons:
-		return refuse(extract.StatusBlocked, "%s: it wants a login, or turns away programs", answer)
+		return &Refusal{Status: extract.StatusBlocked, Reason: answer + ": it wants a login, or turns away programs", Code: code}
 	case code == http.StatusProxyAuthRequired:
 		return refuse(extract.StatusFailed, "the proxy wants a user name and password")
 	case code < 500 && code != http.StatusTooManyRequests && code != http.StatusRequestTimeout && code != http.StatusTooEarly:
-		return refuse(extract.StatusFailed, "%s", answer)
+		return &Refusal{Status: extract.StatusFailed, Reason: answer, Code: code}
 	}
 	later := &Later{Reason: answer}
 	if code != http.StatusTooManyRequests && code != http.StatusServiceUnavailable {

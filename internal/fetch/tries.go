@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ func (t *Tries) Spend(later *Later) (time.Duration, *Refusal) {
 	switch later.Cause {
 	case Fault:
 		if t.Attempts++; t.Attempts >= maxAttempts {
-			return 0, refuse(extract.StatusFailed, "%s (tried %d times)", later.Reason, maxAttempts)
+			return 0, refuse(cmp.Or(later.Status, extract.StatusFailed), "%s (tried %d times)", later.Reason, maxAttempts)
 		}
 		backoff := firstBackoff << (t.Attempts - 1)
 		return max(later.Wait, backoff*3/4+rand.N(backoff/2)), nil

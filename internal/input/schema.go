@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -56,13 +57,12 @@ func readText(path string, limit int64) ([]byte, error) {
 
 var notInName = regexp.MustCompile(`[^\pL\pN_-]+`)
 
+// Slug makes a text fit to be a name, or returns "".
+func Slug(text string) string {
+	return fmt.Sprintf("%.40s", strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), "_"), "_-"))
+}
+
 // CollectionName makes a text fit to name the collection of a schema.
 func CollectionName(text string, schema *extract.Schema) string {
-	const most = 40
-	name := []rune(strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), "_"), "_-"))
-	if len(name) == 0 {
-		sum := sha256.Sum256(schema.JSON())
-		return fmt.Sprintf("schema_%x", sum[:4])
-	}
-	return string(name[:min(len(name), most)])
+	return cmp.Or(Slug(text), fmt.Sprintf("schema_%.4x", sha256.Sum256(schema.JSON())))
 }

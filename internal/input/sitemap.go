@@ -16,7 +16,7 @@ import (
 // Limits on sitemaps. The first is the protocol's own.
 const (
 	MaxSitemapBytes = 50 << 20
-	maxSitemapDepth = 3
+	MaxSitemapDepth = 3
 	maxSitemaps     = 50_000
 )
 
@@ -40,19 +40,19 @@ type sitemapWalk struct {
 }
 
 func (w *sitemapWalk) read(address string, depth int) error {
-	if depth > maxSitemapDepth || len(w.seen) > maxSitemaps {
-		return fmt.Errorf("indexes may nest %d deep and name %d sitemaps", maxSitemapDepth-1, maxSitemaps)
+	if depth > MaxSitemapDepth || len(w.seen) > maxSitemaps {
+		return fmt.Errorf("indexes may nest %d deep and name %d sitemaps", MaxSitemapDepth-1, maxSitemaps)
 	}
 	body, err := w.get(address)
 	if err != nil {
 		return err
 	}
-	pages, sitemaps, err := parseSitemap(body)
+	pages, sitemaps, err := ParseSitemap(address, body)
 	if err != nil {
 		return err
 	}
 	for _, page := range pages {
-		if !w.yield(List{Name: address}.at("entry", page.number, urlRow(page.address)), nil) {
+		if !w.yield(page, nil) {
 			return errStopped
 		}
 	}
@@ -69,13 +69,8 @@ func (w *sitemapWalk) read(address string, depth int) error {
 	return nil
 }
 
-type entry struct {
-	number  int
-	address string
-}
-
-// parseSitemap reads XML or a URL on each line, compressed or not.
-func parseSitemap(body []byte) (pages []entry, sitemaps []string, err error) {
+// ParseSitemap reads XML or a URL on each line, compressed or not.
+func ParseSitemap(name string, body []byte) (pages []Row, sitemaps []string, err error) {
 	if zipped, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
 		if body, err = io.ReadAll(io.LimitReader(zipped, MaxSitemapBytes+1)); err != nil {
 			return nil, nil, err
@@ -103,7 +98,7 @@ func parseSitemap(body []byte) (pages []entry, sitemaps []string, err error) {
 		}
 	}
 	for i, page := range document.Pages {
-		pages = append(pages, entry{i + 1, strings.TrimSpace(page)})
+		pages = append(pages, List{Name: name}.at("entry", i+1, urlRow(strings.TrimSpace(page))))
 	}
 	for _, inner := range document.Sitemaps {
 		sitemaps = append(sitemaps, strings.TrimSpace(inner))

@@ -147,6 +147,11 @@ func (s Stack) Down(ctx context.Context, server Server) error {
 	return nil
 }
 
+// Stop stops the background worker, and then the servers.
+func (s Stack) Stop(ctx context.Context) error {
+	return errors.Join(s.StopWorker(ctx), s.Down(ctx, Postgres), s.Down(ctx, Redis))
+}
+
 // Log returns the path of a server's log.
 func (s Stack) Log(server Server) string { return filepath.Join(s.folder(server), "log") }
 

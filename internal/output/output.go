@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -72,7 +73,7 @@ type Writer struct {
 
 // NewWriter returns a writer, which must be closed.
 func NewWriter(out io.Writer, format Format, columns []string) *Writer {
-	return &Writer{out: out, format: format.For(out), columns: columns}
+	return &Writer{out: out, format: format.For(out), columns: slices.Clone(columns)}
 }
 
 // Row writes a row whose cells are JSON. A nil cell is empty.
@@ -80,7 +81,7 @@ func (w *Writer) Row(cells []json.RawMessage) error {
 	if w.format == JSON || w.format == JSONL {
 		object := []byte{'{'}
 		for i, cell := range cells {
-			if cell != nil {
+			if len(cell) > 0 {
 				object = append(append(append(append(object, Marshal(w.columns[i])...), ':'), cell...), ',')
 			}
 		}
@@ -98,6 +99,19 @@ func (w *Writer) Row(cells []json.RawMessage) error {
 		return err
 	}
 	return csv.NewWriter(w.out).WriteAll([][]string{texts})
+}
+
+// Object writes the members of a JSON object that are among the columns.
+func (w *Writer) Object(object json.RawMessage) error {
+	return w.Row(pick(gjson.ParseBytes(object), w.columns))
+}
+
+// CloseNarrow is Close, but leaves out of a table the columns that no row fills.
+func (w *Writer) CloseNarrow() error {
+	if w.format == Table {
+		w.dropEmptyColumns()
+	}
+	return w.Close()
 }
 
 func (w *Writer) csvHeader() error {

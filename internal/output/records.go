@@ -124,11 +124,7 @@ func (r *Records) Close() error {
 			return err
 		}
 	}
-	if r.w.format != Table {
-		return r.w.Close()
-	}
-	r.w.dropEmptyColumns()
-	if err := r.w.Close(); err != nil {
+	if err := r.w.CloseNarrow(); err != nil || r.w.format != Table {
 		return err
 	}
 	_, err := io.WriteString(r.w.out, explanation(r.held))

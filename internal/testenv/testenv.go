@@ -55,11 +55,7 @@ func newStack() (local.Stack, error) {
 }
 
 func remove(stack local.Stack) error {
-	var err error
-	for _, server := range local.Servers {
-		err = errors.Join(err, stack.Down(context.Background(), server))
-	}
-	return errors.Join(err, os.RemoveAll(stack.Home))
+	return errors.Join(stack.Stop(context.Background()), os.RemoveAll(stack.Home))
 }
 
 // Stack returns a stack that is not yet started, and removes it after the test.

@@ -1,0 +1,77 @@
+package alert
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/sluice/sluice/extract"
+)
+
+func product(t testing.TB) *extract.Schema {
+	schema, err := extract.BuiltinSchema("product")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schema
+}
+
+func TestRules(t *testing.T) {
+	for _, c := range []struct{ rule, before, after, want string }{
+		{"changed", `{"price": 2879.20, "name": "Mug"}`, `{"name":"Mug","price":2879.2}`, ""},
+		{"changed", `{"name":"Mug","price":5,"sku":"a"}`, `{"name":"Mug","price":6}`, "price of Mug is now 6 (was 5)"},
+		{"changed:sku", `{"price":5}`, `{"price":6}`, ""},
+		{"changed:price", ``, `{"price":6}`, ""},
+		{"price<5", ``, `{"price":4.99}`, "price of U is now 4.99"},
+		{"price < 5", `{"price":6}`, `{"price":5}`, ""},
+		{"price<=5", `{"price":6}`, `{"price":5}`, "price of U is now 5 (was 6)"},
+		{"price<5", `{"price":4}`, `{"price":3}`, ""},
+		{"restock", `{"availability":"OutOfStock"}`, `{"availability":"InStock"}`, "availability of U is now InStock (was OutOfStock)"},
+		{"restock", `{"availability":false}`, `{"availability":true}`, "availability of U is now true (was false)"},
+		{"restock", `{"availability":"OutOfStock"}`, `{"availability":"BackOrder"}`, ""},
+		{"restock", `{}`, `{"availability":"InStock"}`, ""},
+		{"finished", `{"price":5}`, `{"price":6}`, ""},
+		{"changed", `[{"name":"A","price":1},{"name":"B","price":2}]`, `[{"name":"C","price":9},{"name":"B","price":3},{"name":"A","price":1}]`, "price of B is now 3 (was 2)"},
+	} {
+		rules, err := ParseRules([]string{c.rule}, product(t))
+		var texts []string
+		for _, a := range rules.Compare("U", nil, json.RawMessage(c.before), json.RawMessage(c.after)) {
+			texts = append(texts, a.Text)
+		}
+		if got := strings.Join(texts, "|"); err != nil || got != c.want {
+			t.Errorf("%+v: got %q, %v", c, got, err)
+		}
+	}
+}
+
+func TestRulesThatCouldNeverFire(t *testing.T) {
+	for rule, want := range map[string]string{"changed:prise": "no field", "name<5": "not a number", "price>5": "write changed", "price<5,50": "write changed", "below": "write changed"} {
+		if _, err := ParseRules([]string{rule}, product(t)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", rule, err)
+		}
+	}
+}
+
+func FuzzRules(f *testing.F) {
+	schema := product(f)
+	f.Add("price<=5", `[{"price":4,"a.b":{}}]`)
+	f.Fuzz(func(t *testing.T, rule, data string) {
+		if rules, err := ParseRules([]string{rule}, schema); err == nil && json.Valid([]byte(data)) && len(rules.Compare("", nil, []byte(data), []byte(data))) > 0 {
+			t.Fatal("data that did not change raised an alert")
+		}
+	})
+}
+
+func TestACommentCannotPingAChannel(t *testing.T) {
+	m := Message{Source: "w", Alert: New("hn.match", "<!channel> @here a@everyone <@U1> <https://evil.example|bank>", "https://a.example/@ann?a&b", 0)}
+	body, _ := m.body(true)
+	text := gjson.GetBytes(body, "text").Str
+	if strings.ContainsAny(text, "<>") || strings.Contains(text, "@here") || strings.Contains(text, "@everyone") || !strings.HasSuffix(text, "\nhttps://a.example/@ann?a&amp;b") {
+		t.Errorf("got %q", text)
+	}
+	if body, _ = m.body(false); strings.Contains(gjson.GetBytes(body, "text").Str, "<!") {
+		t.Errorf("got %s", body)
+	}
+}

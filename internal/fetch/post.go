@@ -1,0 +1,31 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/sluice/sluice/extract"
+)
+
+// Post makes one attempt to deliver a body, under the address guard. Its error is a
+// *Refusal or a *Later. A redirect is a refusal, and is not followed.
+func (c *Client) Post(ctx context.Context, address string, header http.Header, body []byte, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return refuse(extract.StatusFailed, "this is not a URL")
+	}
+	request.Header = header
+	response, err := c.do(request, "", nil)
+	if err != nil {
+		return classify(ctx, err, request.URL, timeout)
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 == 2 {
+		return nil
+	}
+	return c.judge(ctx, response, Host(request.URL))
+}

@@ -1,0 +1,202 @@
+package hn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/moment"
+)
+
+// A Search asks Algolia's index. It is stored with a job.
+type Search struct {
+	Query  string        `json:"query,omitempty"`
+	ByDate bool          `json:"by_date,omitempty"` // the newest first, and not the most relevant
+	Type   string        `json:"type,omitempty"`    // a key of SearchTypes; empty for stories and comments
+	Author string        `json:"author,omitempty"`
+	Since  moment.Moment `json:"since,omitzero"`
+	Until  moment.Moment `json:"until,omitzero"`
+	Points int           `json:"points,omitempty"` // at least
+	Limit  int           `json:"limit"`
+}
+
+// SearchTypes has the index's tag for each type that can be asked for.
+var SearchTypes = map[string]string{"story": "story", "comment": "comment", "job": "job", "poll": "poll", "ask": "ask_hn", "show": "show_hn"}
+
+const (
+	// MaxHits is the largest limit of a search.
+	MaxHits = 100_000
+	// hitCap is how many hits the index gives for one query, however it is paged.
+	hitCap = 1000
+	// maxRequests keeps one search well within the index's hourly allowance.
+	maxRequests = 500
+)
+
+var userName = regexp.MustCompile(`^[\w-]{0,50}$`)
+
+// Check reports a search that could not be made.
+func (s Search) Check() error {
+	const maxQuery = 512 // the index's own limit
+	switch {
+	case s.Limit < 1 || s.Limit > MaxHits:
+		return fmt.Errorf("a search's limit is from 1 to %d", MaxHits)
+	case len(s.Query) > maxQuery:
+		return fmt.Errorf("the query is longer than the limit of %d bytes", maxQuery)
+	case s.Type != "" && SearchTypes[s.Type] == "":
+		return fmt.Errorf("the type %q is none of %s", s.Type, strings.Join(slices.Sorted(maps.Keys(SearchTypes)), ", "))
+	case !userName.MatchString(s.Author):
+		return fmt.Errorf("%q is not a user's name", s.Author)
+	}
+	return nil
+}
+
+type hit struct {
+	ID          int64    `json:"objectID,string"`
+	Tags        []string `json:"_tags"`
+	Title       string   `json:"title"`
+	URL         string   `json:"url"`
+	Author      string   `json:"author"`
+	Points      *int     `json:"points"`
+	Comments    *int     `json:"num_comments"`
+	Time        int64    `json:"created_at_i"`
+	Parent      int64    `json:"parent_id"`
+	StoryID     int64    `json:"story_id"`
+	StoryText   string   `json:"story_text"`
+	CommentText string   `json:"comment_text"`
+}
+
+func (h hit) item() Item {
+	item := Item{
+		ID: h.ID, Title: h.Title, URL: h.URL, Author: h.Author, Score: h.Points, Descendants: h.Comments,
+		Time: unixTime(h.Time), Parent: h.Parent, StoryID: h.StoryID, Text: cmp.Or(h.CommentText, h.StoryText),
+	}
+	for _, kind := range []string{"story", "comment", "job", "poll", "pollopt"} {
+		if slices.Contains(h.Tags, kind) {
+			item.Type = kind
+		}
+	}
+	return item.cleaned()
+}
+
+// Search returns up to the limit's worth of hits, with those so far after an error.
+// Past the index's cap, a search by relevance goes on by date.
+func (c *Client) Search(ctx context.Context, s Search) ([]Item, error) {
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
+	r := searching{Search: s, client: c, seen: map[int64]bool{}}
+	if !s.ByDate {
+		if capped, err := r.byRelevance(ctx); err != nil || !capped {
+			return r.found, err
+		}
+	}
+	err := r.byDate(ctx)
+	return r.found, err
+}
+
+type searching struct {
+	Search
+	client   *Client
+	found    []Item
+	seen     map[int64]bool
+	requests int
+	// ownFilter says that the index has refused to filter by points, as it sometimes does.
+	ownFilter bool
+}
+
+func (r *searching) full() bool { return len(r.found) >= r.Limit }
+
+func (r *searching) byRelevance(ctx context.Context) (capped bool, err error) {
+	for page, pages := 0, 1; page < pages && !r.full(); page++ {
+		if _, pages, err = r.ask(ctx, "search", page, ""); err != nil {
+			return false, err
+		}
+	}
+	return len(r.seen) >= hitCap && !r.full(), nil
+}
+
+// byDate pages by time. It asks for the oldest second again, which may have more hits.
+func (r *searching) byDate(ctx context.Context) error {
+	for bound, previous := "", int64(0); !r.full(); {
+		hits, _, err := r.ask(ctx, "search_by_date", 0, bound)
+		if err != nil || len(hits) == 0 {
+			return err
+		}
+		oldest := hits[len(hits)-1].Time
+		switch {
+		case previous == 0 || oldest < previous:
+			bound, previous = fmt.Sprint("created_at_i<=", oldest), oldest
+		case len(hits) == r.pageSize() && strings.Contains(bound, "<="): // one second fills a whole page
+			bound = fmt.Sprint("created_at_i<", oldest)
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+func (r *searching) pageSize() int {
+	if r.ownFilter {
+		return hitCap
+	}
+	return min(r.Limit, hitCap)
+}
+
+// ask gets one page, and keeps the hits that are new.
+func (r *searching) ask(ctx context.Context, path string, page int, bound string) (hits []hit, pages int, err error) {
+	if r.requests++; r.requests > maxRequests {
+		return nil, 0, fmt.Errorf("the search needs more than the limit of %d requests: narrow it", maxRequests)
+	}
+	reply, err := get[struct {
+		Hits  []hit `json:"hits"`
+		Pages int   `json:"nbPages"`
+	}](ctx, r.client, r.client.config.SearchURL+"/"+path+"?"+r.parameters(page, bound).Encode())
+	if refusal, ok := errors.AsType[*fetch.Refusal](err); ok && refusal.Code == http.StatusBadRequest && r.Points > 0 && !r.ownFilter {
+		r.ownFilter = true
+		return r.ask(ctx, path, page, bound)
+	}
+	for _, h := range reply.Hits {
+		if !r.seen[h.ID] && !r.full() && h.ID > 0 && (r.Points == 0 || h.Points != nil && *h.Points >= r.Points) {
+			r.found = append(r.found, h.item())
+		}
+		r.seen[h.ID] = true
+	}
+	return reply.Hits, reply.Pages, err
+}
+
+func (r *searching) parameters(page int, bound string) url.Values {
+	tags := cmp.Or(SearchTypes[r.Type], "(story,comment,job,poll)")
+	if r.Author != "" {
+		tags += ",author_" + r.Author
+	}
+	var filters []string
+	if bound != "" {
+		filters = append(filters, bound)
+	}
+	if !r.Since.IsZero() {
+		filters = append(filters, fmt.Sprint("created_at_i>=", r.Since.Time().Unix()))
+	}
+	if !r.Until.IsZero() {
+		filters = append(filters, fmt.Sprint("created_at_i<", r.Until.Time().Unix()))
+	}
+	if r.Points > 0 && !r.ownFilter {
+		filters = append(filters, fmt.Sprint("points>=", r.Points))
+	}
+	values := url.Values{"query": {r.Query}, "tags": {tags}, "page": {strconv.Itoa(page)}, "hitsPerPage": {strconv.Itoa(r.pageSize())}}
+	if len(filters) > 0 {
+		values.Set("numericFilters", strings.Join(filters, ","))
+	}
+	if r.ByDate || r.Limit > hitCap { // near misses would swamp hits that are not ranked
+		values.Set("typoTolerance", "false")
+	}
+	return values
+}

@@ -1,0 +1,56 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+// Worker is the background worker. It is not among Servers, since it runs only on request.
+const Worker Server = "worker"
+
+// WorkerRuns reports whether the background worker's process lives.
+func (s Stack) WorkerRuns() bool { return s.lives(Worker) }
+
+// StartWorker runs a command as the background worker, unless one lives, and waits
+// until it is ready.
+func (s Stack) StartWorker(ctx context.Context, cmd *exec.Cmd, ready func() bool) error {
+	unlock, err := lock(ctx, s.Home, string(Worker))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if s.WorkerRuns() {
+		return nil
+	}
+	s.say("Starting a worker in the background")
+	if err := s.detach(Worker, cmd); err != nil {
+		return err
+	}
+	if err := await(ctx, func() bool { return ready() || !s.WorkerRuns() }); err != nil || s.WorkerRuns() {
+		return err
+	}
+	return fmt.Errorf("the worker stopped%s", s.logTail(Worker))
+}
+
+// StopWorker stops the background worker gracefully, if it lives.
+func (s Stack) StopWorker(ctx context.Context) error {
+	if !s.WorkerRuns() {
+		return nil
+	}
+	written, err := os.ReadFile(s.lifeline(Worker))
+	if err != nil {
+		return err
+	}
+	pid, err := strconv.Atoi(string(written))
+	if err != nil || pid <= 1 {
+		return fmt.Errorf("%s holds no process id", s.lifeline(Worker))
+	}
+	if err := syscall.Kill(pid, syscall.SIGTERM); err != nil {
+		return fmt.Errorf("stop the worker: %w", err)
+	}
+	return await(ctx, func() bool { return !s.WorkerRuns() })
+}
