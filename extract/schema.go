@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -80,14 +79,4 @@ func (s *Schema) Fields() []string {
 		names[i] = prop.Name
 	}
 	return names
-}
-
-// FieldType returns the JSON type of the field at a path such as "offer.price", which
-// for an array starts at its elements. The type is "" where the schema does not say.
-func (s *Schema) FieldType(path string) (kind string, found bool) {
-	leaves := cmp.Or(s.root.Item, s.root).Leaves()
-	if at := slices.IndexFunc(leaves, func(f *schema.Field) bool { return f.Path() == path }); at >= 0 {
-		return string(leaves[at].Type), true
-	}
-	return "", false
 }

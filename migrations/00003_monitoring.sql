@@ -34,13 +34,12 @@ CREATE TABLE hn_scores (
     PRIMARY KEY (id, seen_at)
 );
 
--- Ids to fetch again: null, delayed, failed, or short of a watch's score.
+-- Ids to fetch again: null, delayed, dead, failed, or short of a watch's score.
 CREATE TABLE hn_rechecks (
     id     bigint PRIMARY KEY,
     since  timestamptz NOT NULL DEFAULT now(),
     due_at timestamptz NOT NULL,
-    tries  integer NOT NULL DEFAULT 0, -- that were answered
-    faults integer NOT NULL DEFAULT 0  -- in a row
+    faults integer NOT NULL DEFAULT 0 -- in a row
 );
 CREATE INDEX hn_rechecks_due ON hn_rechecks (due_at);
 
@@ -74,6 +73,12 @@ CREATE TABLE alerts (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX alerts_pending ON alerts (webhook_id, due_at, id) WHERE state = 'pending';
+
+-- What a job's rules last saw of a record.
+CREATE TABLE alert_memories (
+    id     uuid PRIMARY KEY, -- a digest of who watches, and of the record's key
+    memory jsonb
+);
 
 CREATE TABLE deliveries (
     alert_id bigint NOT NULL REFERENCES alerts ON DELETE CASCADE,

@@ -46,6 +46,30 @@ func queueJobAlerts(batch *pgx.Batch, job int64, key string, alerts ...Alert) {
 	}
 }
 
+// queueChanges raises a record's alerts. Each schedule, and else each set of rules with its
+// webhook, has its own memory of the record, so that no other job can use up a change.
+func queueChanges(ctx context.Context, tx pgx.Tx, batch *pgx.Batch, collection int32, c *Claim, outcome Outcome) error {
+	var id [16]byte
+	var memory alert.Memory
+	var stored []byte
+	err := tx.QueryRow(ctx, `
+		INSERT INTO alert_memories AS m (id)
+		SELECT md5(concat_ws(' ', schedule, webhook_id, spec->>'alerts', $2::int, $3::text))::uuid FROM jobs WHERE id = $1
+		ON CONFLICT (id) DO UPDATE SET memory = m.memory
+		RETURNING id, memory, (SELECT data FROM records WHERE collection_id = $2 AND md5(key) = md5($3))`, c.Job, collection, c.Work.Key).Scan(&id, &memory, &stored)
+	if err != nil {
+		return err
+	}
+	alerts, memory := outcome.Rules.Compare(memory, stored, alert.Sight{URL: c.Work.URL, Data: outcome.Record.Data, Input: c.Work.Input})
+	queueJobAlerts(batch, c.Job, "", alerts...)
+	batch.Queue(`UPDATE alert_memories SET memory = $2 WHERE id = $1`, id, memory)
+	return nil
+}
+
+// redirectAlerts sends a source's undelivered alerts to its webhook, if that is a new one.
+const redirectAlerts = `
+	UPDATE alerts SET webhook_id = $2, state = 'pending', attempts = 0, due_at = now() WHERE source = $1 AND state IN ('pending', 'failed') AND webhook_id <> $2`
+
 // An ending is a job that has just ended, and when it reports that.
 type ending struct {
 	Job   int64
@@ -53,18 +77,17 @@ type ending struct {
 }
 
 func (s *Store) queueEnding(ctx context.Context, batch *pgx.Batch, e ending) error {
-	job, err := s.Job(ctx, e.Job)
+	job, err := s.Report(ctx, e.Job)
 	if err != nil || e.AtEnd == alert.Failures && job.Counts[string(extract.StatusOK)] == job.Total {
 		return err
 	}
-	reasons, err := s.Reasons(ctx, e.Job, 10)
 	text := fmt.Sprintf("job %d is done: %s", job.ID, job.Tally())
 	key := text // a retry that changes nothing says nothing
-	for _, r := range reasons {
+	for _, r := range job.Reasons {
 		text += fmt.Sprintf("\n%d %s: %s", r.Count, r.Status, r.Reason)
 	}
-	queueJobAlerts(batch, job.ID, key, alert.New("job.finished", text, "", Report{job, reasons}))
-	return err
+	queueJobAlerts(batch, job.ID, key, alert.New("job.finished", text, "", job))
+	return nil
 }
 
 // A SentAlert is an alert and how its delivery stands.
@@ -87,8 +110,18 @@ func (s *Store) Alerts(ctx context.Context, source string, limit int) iter.Seq2[
 // RetryAlerts gives the alerts that failed or wait for another attempt a fresh start,
 // and counts them.
 func (s *Store) RetryAlerts(ctx context.Context) (int64, error) {
-	retried, err := s.pool.Exec(ctx, `UPDATE alerts SET state = 'pending', attempts = 0, due_at = now() WHERE state IN ('failed', 'pending') AND reason IS NOT NULL`)
+	retried, err := s.pool.Exec(ctx, `
+		WITH unpaused AS (UPDATE webhooks SET due_at = now() WHERE id IN (SELECT webhook_id FROM alerts WHERE `+troubled+`))
+		UPDATE alerts SET state = 'pending', attempts = 0, due_at = now() WHERE `+troubled)
 	return retried.RowsAffected(), err
+}
+
+const troubled = `state IN ('failed', 'pending') AND reason IS NOT NULL`
+
+// TroubledAlerts counts those of the last week whose latest attempt failed.
+func (s *Store) TroubledAlerts(ctx context.Context) (count int, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT count(*) FROM alerts WHERE created_at > now() - interval '7 days' AND `+troubled).Scan(&count)
+	return count, err
 }
 
 // HasUntriedAlerts reports whether a job has, or is about to have, an alert that no

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -22,11 +24,30 @@ type Collection struct {
 // allowed, or a schema that the collection cannot take.
 var ErrCollection = errors.New("collection")
 
+// AllCollections returns them by name.
+func (s *Store) AllCollections(ctx context.Context) ([]Collection, error) {
+	rows, _ := s.pool.Query(ctx, `SELECT name, schema FROM collections ORDER BY name`)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Collection])
+}
+
+// Collection returns one. Its error for a name that none has lists those that exist.
+func (s *Store) Collection(ctx context.Context, name string) (Collection, error) {
+	all, err := s.AllCollections(ctx)
+	if at := slices.IndexFunc(all, func(c Collection) bool { return c.Name == name }); at >= 0 {
+		return all[at], nil
+	}
+	names := strings.Join(column(all, func(c Collection) string { return c.Name }), ", ")
+	return Collection{}, cmp.Or(err, fmt.Errorf("%w %q does not exist: there are %s", ErrCollection, name, cmp.Or(names, "none yet")))
+}
+
 // check refuses a schema that changes the collection's in any way but by adding
 // optional fields.
 func (c Collection) check(ctx context.Context, tx pgx.Tx) error {
 	if err := CheckName(c.Name); err != nil {
 		return fmt.Errorf("%w %w", ErrCollection, err)
+	}
+	if c.Name == HNCollection {
+		return fmt.Errorf("%w %q: that name stands for Hacker News", ErrCollection, c.Name)
 	}
 	var held, given any // two JSON documents
 	err := tx.QueryRow(ctx, `SELECT schema FROM collections WHERE name = $1`, c.Name).Scan(&held)
@@ -56,8 +77,11 @@ func (c Collection) save(ctx context.Context, tx pgx.Tx) (id int32, err error) {
 	if err := c.check(ctx, tx); err != nil {
 		return 0, err
 	}
-	_, err = tx.Exec(ctx, `UPDATE collections SET schema = $2 WHERE id = $1`, id, c.Schema)
-	return id, err
+	changed, err := tx.Exec(ctx, `UPDATE collections SET schema = $2 WHERE id = $1 AND (schema::jsonb <> $2::json::jsonb OR view_name IS NULL)`, id, c.Schema)
+	if err != nil || changed.RowsAffected() == 0 {
+		return id, err
+	}
+	return id, c.saveView(ctx, tx, id)
 }
 
 // breakingChange finds the first place where two schemas differ, other than by

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/alert"
 )
 
 // ErrUnstorable is wrapped by the error for a result that PostgreSQL refuses for
@@ -26,9 +27,11 @@ type Outcome struct {
 	Children []Item
 	// Folded says that the item only led to its children, who count in its place.
 	Folded bool
-	// Alerts, if set, is called with the data that a valid record replaces, or nil.
-	Alerts func(before json.RawMessage) []Alert
-	HN     []HNItem
+	// Rules are held against a valid record.
+	Rules alert.Rules
+	// HN are items to save. Comments among them are embedded only with EmbedComments.
+	HN            []HNItem
+	EmbedComments bool
 }
 
 // Finish ends an item and writes its outcome, all or nothing.
@@ -51,19 +54,17 @@ func (s *Store) Finish(ctx context.Context, c *Claim, outcome Outcome) error {
 			return err
 		}
 		var batch pgx.Batch
-		if collection != nil && outcome.Alerts != nil && record.Status == extract.StatusOK {
-			before, err := lockRecord(ctx, tx, *collection, c.Work.Key)
-			if err != nil {
+		if collection != nil && outcome.Rules.WatchRecords() && record.Status == extract.StatusOK {
+			if err := queueChanges(ctx, tx, &batch, *collection, c, outcome); err != nil {
 				return err
 			}
-			queueJobAlerts(&batch, c.Job, "", outcome.Alerts(before)...)
 		}
 		if collection != nil {
 			queueRecord(&batch, *collection, c, record)
 		}
 		queueDoubts(&batch, c, record.Doubts)
 		queueChildren(&batch, c, outcome.Children)
-		queueHN(&batch, outcome.HN)
+		queueHN(&batch, outcome.HN, outcome.EmbedComments)
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 	// Classes 22 and 54 are data exceptions and exceeded limits.

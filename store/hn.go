@@ -22,7 +22,7 @@ const delayedPause = 10 * time.Second
 
 // queueHN saves items with any change of their scores. Writers take turns, so that a
 // parent and its reply cannot miss each other.
-func queueHN(batch *pgx.Batch, items []HNItem) {
+func queueHN(batch *pgx.Batch, items []HNItem, embedComments bool) {
 	if len(items) == 0 {
 		return
 	}
@@ -34,13 +34,16 @@ func queueHN(batch *pgx.Batch, items []HNItem) {
 			INSERT INTO hn_scores SELECT id, clock_timestamp(), score, descendants FROM given g
 			WHERE score IS NOT NULL AND (SELECT true FROM hn_items i WHERE i.id = g.id AND (i.score, i.descendants) IS NOT DISTINCT FROM (g.score, g.descendants)) IS NULL
 		)
-		INSERT INTO hn_items AS i (id, type, time, parent, story_id, author, title, url, text, score, descendants, dead, deleted, kids)
-		SELECT id, type, time, parent, story_id, author, title, url, text, score, descendants, dead IS TRUE, deleted IS TRUE, kids FROM given
+		INSERT INTO hn_items AS i (id, type, time, parent, story_id, author, title, url, text, score, descendants, dead, deleted, kids, embed)
+		SELECT id, type, time, parent, story_id, author, title, url, text, score, descendants, dead IS TRUE, deleted IS TRUE, kids, $2 FROM given
 		ON CONFLICT (id) DO UPDATE SET
 			(type, time, parent, author, title, url, text, score, descendants, dead, deleted, kids, fetched_at) = (
 				excluded.type, excluded.time, excluded.parent, excluded.author, excluded.title, excluded.url, excluded.text,
 				excluded.score, excluded.descendants, excluded.dead, excluded.deleted, excluded.kids, now()),
-			story_id = coalesce(excluded.story_id, CASE WHEN i.parent = excluded.parent THEN i.story_id END)`, items)
+			story_id = coalesce(excluded.story_id, CASE WHEN i.parent = excluded.parent THEN i.story_id END),
+			embed = i.embed OR $2,
+			indexed = i.indexed AND (i.embed OR NOT $2) AND (i.title, i.url, i.text, i.score, i.descendants, i.dead, i.deleted)
+				IS NOT DISTINCT FROM (excluded.title, excluded.url, excluded.text, excluded.score, excluded.descendants, excluded.dead, excluded.deleted)`, items, embedComments)
 	// An item takes its parent's story, and hands it down to the replies stored before it.
 	batch.Queue(`
 		WITH RECURSIVE placed (id, story_id) AS (
@@ -48,7 +51,7 @@ func queueHN(batch *pgx.Batch, items []HNItem) {
 			UNION
 			SELECT unnest(ARRAY(SELECT id FROM hn_items WHERE parent = placed.id AND story_id IS NULL)), story_id FROM placed WHERE story_id IS NOT NULL
 		)
-		UPDATE hn_items i SET story_id = placed.story_id FROM placed
+		UPDATE hn_items i SET story_id = placed.story_id, indexed = false FROM placed
 		WHERE i.id = ANY (ARRAY(SELECT id FROM placed)) AND i.id = placed.id AND placed.story_id IS NOT NULL AND i.story_id IS NULL`,
 		column(items, func(i HNItem) int64 { return i.ID }))
 	for _, item := range items {

@@ -115,6 +115,17 @@ type Report struct {
 	Reasons []Reason `json:"reasons"`
 }
 
+// ReportedReasons is how many a Report has at most.
+const ReportedReasons = 10
+
+// Report returns a job's.
+func (s *Store) Report(ctx context.Context, job int64) (r Report, err error) {
+	if r.Job, err = s.Job(ctx, job); err == nil {
+		r.Reasons, err = s.Reasons(ctx, job, ReportedReasons)
+	}
+	return r, err
+}
+
 // Reasons returns a job's most common reasons.
 func (s *Store) Reasons(ctx context.Context, job int64, limit int) ([]Reason, error) {
 	rows, _ := s.pool.Query(ctx, `

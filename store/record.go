@@ -2,6 +2,9 @@ package store
 
 import (
 	"context"
+	"encoding/json"
+	"iter"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,24 +20,71 @@ func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record)
 			collection, key, r.Status, r.Reason)
 		return
 	}
-	// jsonb compares numbers as decimals, so 2879.2 and 2879.20 are no change.
-	batch.Queue(`
-		WITH saved AS (
-			INSERT INTO records AS r (collection_id, key, url, final_url, data, input, evidence, score, tier)
-			VALUES ($1, $2, $3, nullif($4, ''), $5, $6, coalesce($7::jsonb, '{}'), $8, $9)
-			ON CONFLICT (collection_id, md5(key)) DO UPDATE SET
-				url = excluded.url, final_url = excluded.final_url, data = excluded.data, input = coalesce(excluded.input, r.input),
-				evidence = excluded.evidence, score = excluded.score, tier = excluded.tier, version = r.version + (r.data <> excluded.data)::int,
-				checked_at = now(), last_ok_at = now(), last_status = 'ok', last_reason = NULL
-			RETURNING id, version, data, evidence
-		)
-		INSERT INTO record_versions (record_id, version, job_id, data, evidence)
-		SELECT id, version, $10, data, evidence FROM saved ON CONFLICT DO NOTHING`,
+	batch.Queue(upsertRecords(`VALUES ($1, $2, $3, nullif($4, ''), $5, $6, coalesce($7::jsonb, '{}'), $8, $9)`, "$10"),
 		collection, key, c.Work.URL, storable(r.FinalURL), r.Data, c.Work.Input, r.Evidence, r.Score, r.Tier, c.Job)
 }
 
-// lockRecord returns a record's data, or nil, and holds off other writers.
-func lockRecord(ctx context.Context, tx pgx.Tx, collection int32, key string) (data []byte, err error) {
-	err = tx.QueryRow(ctx, `SELECT (SELECT data FROM records WHERE collection_id = $1 AND md5(key) = md5($2) FOR UPDATE)`, collection, key).Scan(&data)
-	return data, err
+// upsertRecords saves the rows of a query, and a version for each whose data is new. jsonb
+// compares numbers as decimals, so 2879.2 and 2879.20 are no change.
+func upsertRecords(rows, job string) string {
+	return `
+		WITH saved AS (
+			INSERT INTO records AS r (collection_id, key, url, final_url, data, input, evidence, score, tier) ` + rows + `
+			ON CONFLICT (collection_id, md5(key)) DO UPDATE SET
+				url = excluded.url, final_url = excluded.final_url, data = excluded.data, input = coalesce(excluded.input, r.input),
+				evidence = excluded.evidence, score = excluded.score, tier = excluded.tier, version = r.version + (r.data <> excluded.data)::int,
+				checked_at = now(), last_ok_at = now(), last_status = 'ok', last_reason = NULL,
+				indexed = r.indexed AND r.data = excluded.data AND coalesce(excluded.input, r.input) IS NOT DISTINCT FROM r.input
+			RETURNING id, version, data, evidence
+		)
+		INSERT INTO record_versions (record_id, version, job_id, data, evidence)
+		SELECT id, version, ` + job + `, data, evidence FROM saved ON CONFLICT DO NOTHING`
+}
+
+// A Record is the latest valid data under a key.
+type Record struct {
+	Key        string          `json:"key"`
+	URL        string          `json:"url"`
+	Data       json.RawMessage `json:"data"`
+	Input      json.RawMessage `json:"input,omitempty"`
+	CheckedAt  time.Time       `json:"checked_at"`
+	LastStatus string          `json:"last_status"`
+}
+
+// Records streams a collection's, in the order in which they first came.
+func (s *Store) Records(ctx context.Context, collection string) iter.Seq2[Record, error] {
+	read := func(row pgx.CollectableRow) (r Record, err error) {
+		err = row.Scan(&r.Key, &r.URL, (*[]byte)(&r.Data), (*[]byte)(&r.Input), &r.CheckedAt, &r.LastStatus)
+		r.CheckedAt = r.CheckedAt.UTC()
+		return r, err
+	}
+	return stream(ctx, s, read, `
+		SELECT key, url, data, input, checked_at, last_status FROM records WHERE collection_id = (SELECT id FROM collections WHERE name = $1) ORDER BY id`, collection)
+}
+
+// InputNames lists the first thousand names that a collection's records have in their input.
+func (s *Store) InputNames(ctx context.Context, collection string) ([]string, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT DISTINCT jsonb_object_keys(input) FROM records
+		WHERE collection_id = (SELECT id FROM collections WHERE name = $1) AND jsonb_typeof(input) = 'object' ORDER BY 1 LIMIT 1000`, collection)
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+// A Change is one field's, from one version of a record to the next. A listing has no Field.
+type Change struct {
+	Collection string          `json:"collection"`
+	Version    int             `json:"version"`
+	ChangedAt  time.Time       `json:"changed_at"`
+	Field      string          `json:"field"`
+	Before     json.RawMessage `json:"before"`
+	After      json.RawMessage `json:"after"`
+}
+
+// History returns the changes of the record with a key, in one collection or for "" in
+// all, the oldest first.
+func (s *Store) History(ctx context.Context, collection, key string) ([]Change, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT collection, version, date_trunc('second', changed_at), coalesce(field, ''), coalesce(before, 'null'), coalesce(after, 'null') FROM sluice.changes
+		WHERE collection = ANY (ARRAY(SELECT name FROM collections WHERE $1 IN (name, ''))) AND md5(key) = md5($2) ORDER BY 1, 2, 4`, collection, storable(key))
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Change])
 }

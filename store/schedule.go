@@ -45,13 +45,17 @@ func (s Schedule) next(tick, now time.Time) (time.Time, error) {
 	if strings.Contains(s.Cron, "=") {
 		return now, errors.New("give the time zone apart from the cron expression")
 	}
-	times, err := cron.ParseStandard(strings.TrimSpace(s.Cron))
+	fields := strings.Fields(s.Cron)
+	if len(fields) == 5 { // crontabs write Sunday as 7 too
+		fields[4] = strings.NewReplacer("-7", "-6,0", "7", "0").Replace(fields[4])
+	}
+	times, err := cron.ParseStandard(strings.Join(fields, " "))
 	if err != nil {
 		return now, fmt.Errorf(`%q is not a cron expression such as "30 7 * * 1-5": %w`, s.Cron, err)
 	}
-	// Where clocks go back, the same time of day comes twice and is one tick.
+	// Where clocks go back, a named hour comes twice and counts once.
 	next := times.Next(now.In(zone))
-	if next.Format(time.DateTime) == tick.In(zone).Format(time.DateTime) {
+	for len(fields) == 5 && fields[1] != "*" && !next.IsZero() && next.Format(time.DateTime) <= now.In(zone).Format(time.DateTime) {
 		next = times.Next(next)
 	}
 	if next.IsZero() {
@@ -62,7 +66,7 @@ func (s Schedule) next(tick, now time.Time) (time.Time, error) {
 
 // save makes a new job the schedule's last run. It cancels what is left of the run
 // before, which the new one supersedes.
-func (s Schedule) save(ctx context.Context, tx pgx.Tx, job int64) error {
+func (s Schedule) save(ctx context.Context, tx pgx.Tx, receipt *Receipt) error {
 	var now time.Time
 	if err := tx.QueryRow(ctx, `SELECT clock_timestamp() FROM pg_advisory_xact_lock($1)`, dispatchLock).Scan(&now); err != nil {
 		return err
@@ -71,19 +75,23 @@ func (s Schedule) save(ctx context.Context, tx pgx.Tx, job int64) error {
 	if err := cmp.Or(err, s.Check()); err != nil {
 		return err
 	}
-	var replaced *int64
+	var webhook *int32
 	err = tx.QueryRow(ctx, `
 		WITH named AS (
-			UPDATE jobs SET schedule = $1 WHERE id = $6
+			UPDATE jobs SET schedule = $1 WHERE id = $6 RETURNING webhook_id
 		), saved AS (
 			INSERT INTO schedules (name, every, cron, zone, next_at, last_job) VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (name) DO UPDATE SET every = $2, cron = $3, zone = $4, next_at = $5, last_job = $6, paused = false
 		)
-		SELECT (SELECT last_job FROM schedules WHERE name = $1)`, s.Name, s.Every, s.Cron, s.Zone, next, job).Scan(&replaced)
-	if err != nil || replaced == nil {
+		SELECT coalesce((SELECT last_job FROM schedules WHERE name = $1), 0), webhook_id FROM named`,
+		s.Name, s.Every, s.Cron, s.Zone, next, receipt.Job).Scan(&receipt.Replaces, &webhook)
+	if err != nil || receipt.Replaces == 0 {
 		return err
 	}
-	return cancelJob(ctx, tx, *replaced)
+	if _, err := tx.Exec(ctx, redirectAlerts, s.Name, webhook); err != nil {
+		return err
+	}
+	return cancelJob(ctx, tx, receipt.Replaces)
 }
 
 // A ScheduleStatus is a schedule and where it stands.

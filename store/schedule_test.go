@@ -22,6 +22,7 @@ func TestTheNextTick(t *testing.T) {
 		{Schedule{Every: time.Hour}, "2025-01-01 00:10:00", "2025-01-03 12:40:00", "2025-01-03 13:10:00"},
 		{Schedule{Cron: "0 9 * * *", Zone: "America/New_York"}, "2025-03-08 14:00:00", "2025-03-08 14:00:01", "2025-03-09 13:00:00"},
 		{Schedule{Cron: "30 1 * * *", Zone: "America/New_York"}, "2025-11-02 05:30:00", "2025-11-02 05:30:01", "2025-11-03 06:30:00"},
+		{Schedule{Cron: "0,30 1 * * 7", Zone: "America/New_York"}, "2025-11-02 05:30:00", "2025-11-02 05:30:01", "2025-11-09 06:00:00"},
 	} {
 		if got, err := c.next(at(c.tick), at(c.now)); err != nil || !got.Equal(at(c.want)) {
 			t.Errorf("%+v: got %v, %v", c, got.UTC(), err)

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,6 +31,7 @@ const (
 	dispatchLock = 0x510ce_0002 // dispatching, and whatever opens or closes a job
 	hnLock       = 0x510ce_0003 // writing items of Hacker News
 	watchLock    = 0x510ce_0004 // changing several watches
+	indexLock    = 0x510ce_0005 // adding or dropping texts, and embedding models
 	childrenLock = 0x510ce      // with a job: adding items to it
 )
 
@@ -57,7 +59,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		return nil, err
 	}
 	config.MaxConns = max(config.MaxConns, 8)
-	config.ConnConfig.RuntimeParams["search_path"] = privateSchema + ", public"
+	config.ConnConfig.RuntimeParams["search_path"] = privateSchema + ", public, extensions" // where some hosts put pgvector
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
@@ -112,7 +114,9 @@ func (s *Store) migrate(ctx context.Context) error {
 				return err
 			}
 		}
-		if _, err := provider.Up(ctx); err != nil {
+		if _, err := provider.Up(ctx); err != nil && strings.Contains(err.Error(), `extension "vector"`) {
+			return fmt.Errorf("%w: install pgvector 0.8 on the server, and run CREATE EXTENSION vector in this database as a superuser", err)
+		} else if err != nil {
 			return err
 		}
 		current, known, err := provider.GetVersions(ctx)

@@ -49,6 +49,8 @@ type Receipt struct {
 	Job     int64 `json:"job"`
 	Total   int64 `json:"total"`   // items
 	Repeats int64 `json:"repeats"` // rows whose key an earlier row had
+	// Replaces is the last job of the schedule that this one replaced, or 0.
+	Replaces int64 `json:"replaces,omitempty"`
 }
 
 const openLanes = `INSERT INTO lanes (job_id, host) SELECT DISTINCT job_id, host FROM items WHERE job_id = $1`
@@ -76,7 +78,7 @@ func (s *Store) Submit(ctx context.Context, job Submission) (Receipt, error) {
 		if err := insertStaged(ctx, tx, &receipt, rows); err != nil || job.Schedule == nil {
 			return err
 		}
-		return job.Schedule.save(ctx, tx, receipt.Job)
+		return job.Schedule.save(ctx, tx, &receipt)
 	})
 	return receipt, err
 }

@@ -73,6 +73,7 @@ func (s *Store) SaveWatch(ctx context.Context, w Watch, past []WatchAlert) (save
 			return err
 		}
 		var batch pgx.Batch
+		batch.Queue(redirectAlerts, w.Name, webhook)
 		for _, a := range past {
 			a.Watch = w.ID
 			a.queue(&batch)
@@ -116,7 +117,6 @@ func (s *Store) TakeWatches(ctx context.Context, lease time.Duration) (watches [
 type Recheck struct {
 	ID     int64
 	Age    time.Duration // since it was first put off
-	Tries  int           // that were answered
 	Faults int           // in a row
 	Pause  time.Duration // until the next; 0 if there is none
 }
@@ -126,7 +126,7 @@ func (s *Store) TakeRechecks(ctx context.Context, limit int, lease time.Duration
 	rows, _ := s.pool.Query(ctx, `
 		UPDATE hn_rechecks SET due_at = now() + $2::interval
 		WHERE id = ANY (ARRAY(SELECT id FROM hn_rechecks WHERE due_at <= now() ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED))
-		RETURNING id, now() - since, tries, faults, interval '0'`, limit, lease)
+		RETURNING id, now() - since, faults, interval '0'`, limit, lease)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Recheck])
 }
 
@@ -147,7 +147,7 @@ type Sighting struct {
 func (s *Store) SaveSighting(ctx context.Context, seen Sighting) error {
 	return s.locked(ctx, watchLock, func(tx pgx.Tx) error {
 		var batch pgx.Batch
-		queueHN(&batch, seen.Items)
+		queueHN(&batch, seen.Items, false)
 		for _, a := range seen.Alerts {
 			a.queue(&batch)
 		}
@@ -157,8 +157,8 @@ func (s *Store) SaveSighting(ctx context.Context, seen Sighting) error {
 				continue
 			}
 			batch.Queue(`
-				INSERT INTO hn_rechecks (id, due_at, tries, faults) VALUES ($1, now() + $2::interval, $3, $4)
-				ON CONFLICT (id) DO UPDATE SET due_at = excluded.due_at, tries = $3, faults = $4`, r.ID, r.Pause, r.Tries, r.Faults)
+				INSERT INTO hn_rechecks (id, due_at, faults) VALUES ($1, now() + $2::interval, $3)
+				ON CONFLICT (id) DO UPDATE SET due_at = excluded.due_at, faults = $3`, r.ID, r.Pause, r.Faults)
 		}
 		batch.Queue(`
 			UPDATE watches SET cursor = greatest(cursor, $2), due_at = now() + $3::interval, problem = $4,

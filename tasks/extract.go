@@ -98,13 +98,7 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if templates.unread {
 		return store.Outcome{}, errNoTemplate
 	}
-	outcome := store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record)}
-	if len(p.rules) > 0 {
-		outcome.Alerts = func(before json.RawMessage) []store.Alert {
-			return p.rules.Compare(claim.Work.URL, claim.Work.Input, before, record.Data)
-		}
-	}
-	return outcome, err
+	return store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record), Rules: p.rules}, err
 }
 
 func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {

@@ -110,6 +110,6 @@ func (p hnPayload) stored(items []hn.Item) store.Outcome {
 		}
 	}
 	outcome := folded(append(children, p.batches(kids)...))
-	outcome.HN = items
+	outcome.HN, outcome.EmbedComments = items, p.EmbedComments
 	return outcome
 }

@@ -30,7 +30,8 @@ type HNJob struct {
 	From, To int64
 	IDs      []int64
 
-	Comments bool // take the whole tree under each
+	Comments      bool // take the whole tree under each
+	EmbedComments bool // for semantic search, as stories always are
 	// Articles, if set, is the collection that each story's link is extracted into.
 	Articles string
 	Rate     float64 // of those pages: requests a second to one host; 0 for no limit
@@ -58,13 +59,25 @@ type hnPayload struct {
 	To      int64      `json:"to,omitempty"`
 	IDs     []int64    `json:"ids,omitempty"`
 
-	Comments bool `json:"comments,omitempty"`
-	Articles bool `json:"articles,omitempty"`
+	hnReach
+}
+
+// hnReach is what an item hands down to those that it leads to.
+type hnReach struct {
+	Comments      bool `json:"comments,omitempty"`
+	EmbedComments bool `json:"embed_comments,omitempty"`
+	Articles      bool `json:"articles,omitempty"`
 }
 
 // Check reports a job that could not be submitted.
 func (job HNJob) Check() error {
 	switch {
+	case job.List == "" && job.Search == nil && job.To == 0 && len(job.IDs) == 0:
+		return errors.New("name a list, a search, a range or ids")
+	case job.List != "" && !slices.ContainsFunc(hn.Lists, func(l hn.List) bool { return l.Name == job.List }):
+		return fmt.Errorf("there is no list %q", job.List)
+	case slices.ContainsFunc(job.IDs, func(id int64) bool { return id < 1 }):
+		return errors.New("ids begin at 1")
 	case job.From < 0, job.To < job.From, job.From == 0 && job.To != 0:
 		return errors.New("a range goes from an id of 1 or more up to another")
 	case job.To-job.From >= MaxHNRange:
@@ -92,7 +105,7 @@ func (q *Queue) SubmitHN(ctx context.Context, job HNJob) (store.Receipt, error) 
 }
 
 func (job HNJob) items(yield func(store.Item, error) bool) {
-	base := hnPayload{Comments: job.Comments, Articles: job.Articles != ""}
+	base := hnPayload{hnReach: hnReach{job.Comments, job.EmbedComments, job.Articles != ""}}
 	items := base.batches(job.IDs)
 	if list := base; job.List != "" {
 		list.List, list.Limit = job.List, job.Limit
@@ -124,7 +137,7 @@ func (p hnPayload) item(key string, weight int) store.Item {
 
 // single returns the item for one id, which is the job's record of that id.
 func (p hnPayload) single(id int64) store.Item {
-	item := hnPayload{IDs: []int64{id}, Comments: p.Comments, Articles: p.Articles}.item(store.HNKey(id), 1)
+	item := hnPayload{IDs: []int64{id}, hnReach: p.hnReach}.item(store.HNKey(id), 1)
 	item.URL = hn.Link(id)
 	return item
 }
@@ -137,7 +150,7 @@ func (p hnPayload) batches(ids []int64) (items []store.Item) {
 			return append(items, p.single(batch[0]))
 		}
 		key := fmt.Sprintf("hn:batch-%x", crc64.Checksum(fmt.Append(nil, batch), batchKeys))
-		items = append(items, hnPayload{IDs: batch, Comments: p.Comments, Articles: p.Articles}.item(key, len(batch)))
+		items = append(items, hnPayload{IDs: batch, hnReach: p.hnReach}.item(key, len(batch)))
 	}
 	return items
 }

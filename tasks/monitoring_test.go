@@ -38,12 +38,12 @@ func TestAWatchMissesNothingAndRepeatsNothing(t *testing.T) {
 	f.watch("w", "c++ OR reply-to:ann OR (tides score>=100)", receiver.URL)
 	first, second := f.work(2), f.work(2)
 
-	// 14 is null at first, 15 delayed, and 16 short of its score.
+	// 14 is null at first, 15 delayed, 12 dead, and 16 short of its score.
 	f.news.Set(testenv.Weather{Failures: 0.05})
-	f.news.Put(comment(11, 10, "C++"), comment(12, 10, "plain C"), comment(13, 9, "to Ann"), comment(15, 10, "[delayed]"), `{"id":16,"type":"story","title":"Tides","score":1}`)
+	f.news.Put(comment(11, 10, "C++"), `{"id":12,"type":"comment","dead":true}`, comment(13, 9, "to Ann"), comment(15, 10, "[delayed]"), `{"id":16,"type":"story","title":"Tides","score":1}`)
 	f.reach(alerted, "11 13")
-	f.news.Put(comment(14, 10, "C++, late"), comment(15, 10, "C++, held back"))
-	f.reach(alerted, "11 13 14 15")
+	f.news.Put(comment(12, 10, "C++, vouched for"), comment(14, 10, "C++, late"), comment(15, 10, "C++, held back"))
+	f.reach(alerted, "11 12 13 14 15")
 	first()
 	second()
 
@@ -63,7 +63,7 @@ func TestAWatchMissesNothingAndRepeatsNothing(t *testing.T) {
 	restarted()
 	f.reach(`SELECT cursor + (SELECT count(*) FROM hn_rechecks) FROM watches`, "28816")
 	f.reach(`SELECT count(*) FROM alerts WHERE state <> 'delivered'`, "0")
-	f.expect(alerted, "11 13 14 15 16 20000")
+	f.expect(alerted, "11 12 13 14 15 16 20000")
 	f.expect(`SELECT count(*)::text FROM hn_items`, "28806")
 
 	verifier, err := standardwebhooks.NewWebhook(f.store.WebhookSecret())
@@ -79,7 +79,7 @@ func TestAWatchMissesNothingAndRepeatsNothing(t *testing.T) {
 			taken[id] = true
 		}
 	}
-	if len(taken) != 6 {
+	if len(taken) != 7 {
 		t.Errorf("%d alerts were delivered", len(taken))
 	}
 	f.expect(`SELECT count(*)::text FROM sluice.alert_deliveries WHERE NOT delivered`, "2")
@@ -97,6 +97,11 @@ func TestAWatchThatCannotAdvanceSaysSoOnce(t *testing.T) {
 		t.Fatal(retried, err)
 	}
 	f.reach(`SELECT state FROM alerts`, "delivered")
+
+	f.exec(`UPDATE alerts SET state = 'failed'`)
+	corrected := testenv.NewReceiver(t)
+	f.watch("w", "anything", corrected.URL)
+	testenv.Await(t, "the alert at the corrected webhook", func() bool { return len(corrected.Posts()) == 1 })
 }
 
 func TestAScheduledSitemapIsReadAnewAndItsChangesReported(t *testing.T) {
@@ -125,6 +130,7 @@ func TestAScheduledSitemapIsReadAnewAndItsChangesReported(t *testing.T) {
 		Schedule: &store.Schedule{Name: "prices", Every: 24 * time.Hour}, Alerts: []string{"price<20", "restock", "failures"}, Webhook: store.Webhook{URL: receiver.URL, Slack: true},
 	}}))
 	later.Store(true)
+	f.finish(f.submit(ExtractJob{}, shop.URL+"/mug")) // another job stores the change first
 	f.pass("3 days")
 	f.reach(`SELECT count(*) FROM alerts WHERE state = 'delivered'`, "3")
 	var texts []string
@@ -132,10 +138,10 @@ func TestAScheduledSitemapIsReadAnewAndItsChangesReported(t *testing.T) {
 		texts = append(texts, strings.ReplaceAll(gjson.Get(post.Body, "text").Str, "\n"+shop.URL, " "))
 	}
 	const want = "prices: price of Mug is now 19 (was 30) /mug|prices: availability of Mug is now InStock (was OutOfStock) /mug|" +
-		"prices: job 2 is done: 1 not_found, 1 ok\n1 not_found: the site answered 404 Not Found"
+		"prices: job 3 is done: 1 not_found, 1 ok\n1 not_found: the site answered 404 Not Found"
 	if got := strings.Join(texts, "|"); got != want {
 		t.Errorf("got %q", got)
 	}
 	f.expect(`SELECT (min(gap) >= '1 second')::text FROM (SELECT tried_at - lag(tried_at) OVER (ORDER BY tried_at) AS gap FROM deliveries) gaps`, "true")
-	f.expect(`SELECT count(*)::text FROM jobs`, "2")
+	f.expect(`SELECT count(*)::text FROM jobs`, "3")
 }

@@ -29,6 +29,9 @@ type Input struct {
 	Problem string
 }
 
+// MaxPages is the most pages of one listing that a job should follow.
+const MaxPages = 10_000
+
 // An ExtractJob turns pages into records.
 type ExtractJob struct {
 	Schema     *extract.Schema

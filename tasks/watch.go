@@ -20,10 +20,10 @@ const (
 	watchStep = 500
 	// defaultRecheck is the first pause of a recheck where no watch sets one.
 	defaultRecheck = 10 * time.Second
-	// An id that stays null or delayed is given up after maxRechecks answers, and one
-	// that fails after maxRecheckFaults failures in a row.
-	maxRechecks      = 40
+	// maxRecheckFaults is the number of failures in a row after which an id is given up.
 	maxRecheckFaults = 200
+	// lateWindow is how long an id may stay null or delayed, or dead until users vouch for it.
+	lateWindow = 24 * time.Hour
 	// scoreWindow is how long a story may take to reach a watch's score. Moderators give
 	// some a second chance days later.
 	scoreWindow = 7 * 24 * time.Hour
@@ -134,10 +134,10 @@ func (w watcher) match(ctx context.Context, watches []store.Watch, results []hn.
 		parent, rising := parents[result.Parent], false
 		subject := watch.NewSubject(result.Item, parent.Author)
 		for j, query := range queries {
-			if result.Err != nil || result.ID <= watches[j].After || parent.Err != nil && query.NeedsParent() {
+			if result.Err != nil || result.ID <= watches[j].After {
 				continue
 			}
-			if query.Matches(subject) {
+			if query.Matches(subject) && (parent.Err == nil || query.MatchesAnyReply(subject)) {
 				seen.Alerts = append(seen.Alerts, matchAlert(watches[j].ID, result.Item))
 			}
 			rising = rising || query.MayMatchLater(subject)
@@ -177,8 +177,8 @@ func nextRecheck(r store.Recheck, result hn.Result, rising bool, pace time.Durat
 		}
 		return r
 	}
-	r.Tries, r.Faults = r.Tries+1, 0
-	if (result.Err != nil || result.Delayed()) && r.Tries < maxRechecks || rising && r.Age < scoreWindow {
+	r.Faults = 0
+	if (result.Err != nil || result.Delayed() || result.Dead && !result.Deleted) && r.Age < lateWindow || rising && r.Age < scoreWindow {
 		r.Pause = max(pace, r.Age/8)
 	}
 	return r

@@ -14,6 +14,7 @@ import (
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/hn"
+	"github.com/sluice/sluice/internal/search"
 	"github.com/sluice/sluice/store"
 )
 
@@ -41,6 +42,10 @@ type WorkerOptions struct {
 	// Model is asked for what the free tiers miss. It may be nil.
 	Model extract.Model
 	HN    HNOptions
+	// Embedder embeds what is stored, for semantic search. It may be nil.
+	Embedder Embedder
+	// NoIndex leaves all upkeep of the search index to other processes.
+	NoIndex bool
 	// Grace is how long running items may go on once the worker is told to stop.
 	// Those that need longer go back to the ledger, at no cost.
 	Grace  time.Duration
@@ -55,6 +60,7 @@ type worker struct {
 	handlers map[string]handler // by kind of item
 	watcher  watcher
 	courier  *courier
+	index    *search.Index // or nil
 	claims   claims
 	wake     chan struct{}
 }
@@ -75,7 +81,12 @@ func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
 		wake:     make(chan struct{}, 1),
 	}
 	w.log = cmp.Or(options.Logger, slog.New(slog.DiscardHandler)).With("worker", w.id)
-	w.courier = &courier{store: q.store, fetcher: fetcher, log: w.log, lease: q.lease}
+	poster := fetch.New(new(fetch.MemoryLimiter), options.AllowPrivate) // a webhook's pause is not its host's pages'
+	defer poster.Close()
+	w.courier = &courier{store: q.store, fetcher: poster, log: w.log, lease: q.lease}
+	if !options.NoIndex {
+		w.index = &search.Index{Store: q.store, Embedder: options.Embedder}
+	}
 	return w.serve(ctx, options.Grace)
 }
 
@@ -111,6 +122,11 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 	loops.Go(func() { w.loop(ctx, "schedules", monitorInterval, nil, w.tick) })
 	loops.Go(func() { w.loop(ctx, "watching", monitorInterval, nil, w.watcher.advance) })
 	loops.Go(func() { w.loop(ctx, "rechecking", monitorInterval, nil, w.watcher.recheck) })
+
+	if w.index != nil {
+		loops.Go(func() { w.loop(ctx, "indexing", monitorInterval, nil, w.upkeep(w.index.IndexSome)) })
+		loops.Go(func() { w.loop(ctx, "embedding", monitorInterval, nil, w.upkeep(w.index.EmbedSome)) })
+	}
 
 	<-ctx.Done()
 	w.log.Info("worker stopping", "running", len(w.claims.list()))

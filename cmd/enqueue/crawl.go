@@ -11,8 +11,6 @@ import (
 	"github.com/sluice/sluice/tasks"
 )
 
-const maxPages = 10_000
-
 // crawlFlags lead a job on from the listings that the user named.
 type crawlFlags struct {
 	pages               int
@@ -30,8 +28,8 @@ func newCrawlFlags(cmd *cobra.Command) *crawlFlags {
 // apply completes a job. named says that the user chose its collection.
 func (f *crawlFlags) apply(job *tasks.ExtractJob, named bool) (err error) {
 	switch {
-	case f.pages < 1 || f.pages > maxPages:
-		return fmt.Errorf("--pages must be from 1 to %d", maxPages)
+	case f.pages < 1 || f.pages > tasks.MaxPages:
+		return fmt.Errorf("--pages must be from 1 to %d", tasks.MaxPages)
 	case f.collection != "" && f.details == "":
 		return errors.New("--details-collection goes with --details")
 	case (f.pages > 1 || f.details != "") && !job.Schema.IsListing():

@@ -2,16 +2,12 @@ package main
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"iter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/alert"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
-	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/store"
 	"github.com/sluice/sluice/tasks"
 )
@@ -37,7 +33,7 @@ func extractCommand() *cobra.Command {
 			return err
 		}
 		job := tasks.ExtractJob{
-			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: inputs(asked.Rows), Sitemaps: asked.Sitemaps,
+			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: app.Inputs(asked.Rows), Sitemaps: asked.Sitemaps,
 			Rate: asked.Policy.Rate, Header: asked.Policy.Header, Proxy: asked.Policy.Proxy, Timeout: asked.Policy.Timeout, IgnoreRobots: asked.Policy.IgnoreRobots,
 			Template: asked.Tiers.Template, NoLearn: asked.Tiers.NoLearn,
 			Instruction: asked.Tiers.Instruction, AlwaysLLM: asked.Tiers.AlwaysLLM, NoLLM: asked.Tiers.NoLLM, MaxLLMCalls: asked.Tiers.MaxLLMCalls,
@@ -45,11 +41,7 @@ func extractCommand() *cobra.Command {
 		if err := crawl.apply(&job, *collection != ""); err != nil {
 			return cli.Usage(err)
 		}
-		name := ""
-		if named := flags.Named(args); named != nil {
-			name = nameFor(job.Collection, named...)
-		}
-		if job.Monitoring, err = running.monitoring(name, "changed", alert.Failures); err != nil {
+		if job.Monitoring, err = running.monitoring(job.Collection, flags.Named(args), "changed", alert.Failures); err != nil {
 			return err
 		}
 		if err := job.Check(job.Schemas()...); err != nil {
@@ -59,24 +51,4 @@ func extractCommand() *cobra.Command {
 			func(queue *tasks.Queue) (store.Receipt, error) { return queue.SubmitExtract(cmd.Context(), job) })
 	})
 	return cmd
-}
-
-// inputs reads each row's saved copy, so that it travels with the job.
-func inputs(rows iter.Seq2[input.Row, error]) iter.Seq2[tasks.Input, error] {
-	return func(yield func(tasks.Input, error) bool) {
-		for row, err := range rows {
-			in := tasks.Input{URL: row.URL, Address: row.Address, Columns: row.Columns, Problem: row.Problem}
-			if err == nil && row.Problem == "" {
-				var unreadable error
-				if in.Content, unreadable = row.Content(); unreadable != nil {
-					in.Problem = unreadable.Error()
-				} else if in.Address == "" { // piped in, and known only by what it holds
-					in.Address = fmt.Sprintf("stdin:%x", sha256.Sum256(in.Content))
-				}
-			}
-			if !yield(in, err) {
-				return
-			}
-		}
-	}
 }

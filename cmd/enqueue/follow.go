@@ -38,7 +38,7 @@ func follow(cmd *cobra.Command, a *app.App, id int64, v view) error {
 		return err
 	}
 	bar := newProgress(cmd.ErrOrStderr(), func() []store.Reason {
-		reasons, _ := ledger.Reasons(ctx, id, listedReasons) // the bar does without
+		reasons, _ := ledger.Reasons(ctx, id, store.ReportedReasons) // the bar does without
 		return reasons
 	})
 	job, err := a.Wait(ctx, id, bar.show)
@@ -53,7 +53,7 @@ func follow(cmd *cobra.Command, a *app.App, id int64, v view) error {
 	} else {
 		outcome = cli.PrintRecords(output.NewRecords(cmd.OutOrStdout(), v.format, fields, v.explain), ledger.Results(ctx, id))
 	}
-	reasons, err := ledger.Reasons(ctx, id, listedReasons)
+	reasons, err := ledger.Reasons(ctx, id, store.ReportedReasons)
 	cmd.PrintErr(summary(job, reasons))
 	if job.Counts[string(extract.StatusOK)] < job.Total {
 		outcome = cmp.Or(outcome, cli.ErrIncomplete)
@@ -95,7 +95,7 @@ func summary(job store.Job, reasons []store.Reason) string {
 	if job.Calls > 0 {
 		fmt.Fprintln(&text, llm.Usage(job.ModelUsage))
 	}
-	if len(reasons) == listedReasons {
+	if len(reasons) == store.ReportedReasons {
 		fmt.Fprintf(&text, "For every reason: sluice sql 'SELECT url, status, reason FROM items WHERE job = %d'\n", job.ID)
 	}
 	if job.State == store.StateDone && job.Counts[string(extract.StatusFailed)] > 0 {

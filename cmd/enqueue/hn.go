@@ -2,13 +2,13 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/alert"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/store"
@@ -55,22 +55,22 @@ func hnCommand() *cobra.Command {
 func crawlCommand(cmd *cobra.Command, start func(args []string) (tasks.HNJob, error)) *cobra.Command {
 	format, running := cli.FormatFlag(cmd), newJobFlags(cmd)
 	comments := cmd.Flags().Bool("comments", false, "store the whole tree of comments under each")
+	embed := cmd.Flags().Bool("embed-comments", false, "embed comments too, for semantic search")
 	articles := cmd.Flags().Bool("articles", false, "extract each story's link as an article")
 	collection := cmd.Flags().String("collection", "article", "the `name` to store the articles under")
-	rate := cmd.Flags().Float64("rate", 2, "requests a second to one host, for the articles; 0 for no limit")
+	rate := cmd.Flags().Float64("rate", fetch.DefaultRate, "requests a second to one host, for the articles; 0 for no limit")
 	cmd.RunE = cli.Run(func(cmd *cobra.Command, args []string, a *app.App) error {
 		job, err := start(args)
 		if err != nil {
 			return err
 		}
-		name := nameFor("hn-"+cmd.Name(), string(output.Marshal(job.Search)), fmt.Sprint(args))
-		if job.Monitoring, err = running.monitoring(name, alert.Finished); err != nil {
-			return err
-		}
-		if job.Comments, job.Rate = *comments, *rate; *articles {
+		if job.Comments, job.EmbedComments, job.Rate = *comments, *embed, *rate; *articles {
 			job.Articles = *collection
 		} else if cmd.Flag("collection").Changed {
 			return cli.Usagef("--collection goes with --articles: the items themselves go to sluice.hn_items")
+		}
+		if job.Monitoring, err = running.monitoring("hn-"+cmd.Name(), []string{string(output.Marshal(job))}, alert.Finished); err != nil {
+			return err
 		}
 		if err := errors.Join(job.Check(), cli.CheckRate(*rate), store.CheckName(*collection)); err != nil {
 			return cli.Usage(err)

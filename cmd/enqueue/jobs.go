@@ -15,10 +15,7 @@ import (
 	"github.com/sluice/sluice/store"
 )
 
-const (
-	listedJobs    = 20
-	listedReasons = 10
-)
+const listedJobs = 20
 
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -121,11 +118,7 @@ func onJob(run func(*cobra.Command, *app.App, *store.Store, int64) error) func(*
 }
 
 func printJob(cmd *cobra.Command, ledger *store.Store, id int64, format output.Format) error {
-	job, err := ledger.Job(cmd.Context(), id)
-	if err != nil {
-		return err
-	}
-	reasons, err := ledger.Reasons(cmd.Context(), id, listedReasons)
+	job, err := ledger.Report(cmd.Context(), id)
 	if err != nil {
 		return err
 	}
@@ -133,10 +126,10 @@ func printJob(cmd *cobra.Command, ledger *store.Store, id int64, format output.F
 		warnIfNoWorker(cmd, ledger, id)
 	}
 	if format.For(cmd.OutOrStdout()) == output.Table {
-		_, err := io.WriteString(cmd.OutOrStdout(), summary(job, reasons))
+		_, err := io.WriteString(cmd.OutOrStdout(), summary(job.Job, job.Reasons))
 		return err
 	}
-	return output.One(cmd.OutOrStdout(), format, store.Report{Job: job, Reasons: reasons})
+	return output.One(cmd.OutOrStdout(), format, job)
 }
 
 // warnIfNoWorker speaks of a job, or for 0 of what needs a worker that stays.

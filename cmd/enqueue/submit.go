@@ -3,8 +3,8 @@ package main
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,9 +39,9 @@ func newJobFlags(cmd *cobra.Command) *jobFlags {
 
 func (f *jobFlags) recurs() bool { return f.schedule.Every != 0 || f.schedule.Cron != "" }
 
-// monitoring reads the flags. A schedule without a name gets the given one, and a
-// webhook without alerts the usual ones.
-func (f *jobFlags) monitoring(name string, usual ...string) (m tasks.Monitoring, err error) {
+// monitoring reads the flags. A webhook without alerts gets the usual ones. A schedule
+// without a name gets one from a stem, what the job reads, and what it reports to whom.
+func (f *jobFlags) monitoring(stem string, reads []string, usual ...string) (m tasks.Monitoring, err error) {
 	if m.Webhook, err = f.webhook(); err != nil {
 		return m, err
 	}
@@ -53,10 +53,10 @@ func (f *jobFlags) monitoring(name string, usual ...string) (m tasks.Monitoring,
 		return m, cli.Usagef("--tz goes with --cron")
 	case !f.recurs() && f.schedule.Name != "":
 		return m, cli.Usagef("--name goes with --every or --cron")
-	case f.recurs() && f.schedule.Name == "" && name == "":
+	case f.recurs() && f.schedule.Name == "" && reads == nil:
 		return m, cli.Usagef("give --name to a schedule whose input is piped in")
 	case f.recurs():
-		f.schedule.Name, m.Schedule = cmp.Or(f.schedule.Name, name), &f.schedule
+		f.schedule.Name, m.Schedule = cmp.Or(f.schedule.Name, nameFor(stem, slices.Concat(reads, m.Alerts, []string{m.Webhook.URL})...)), &f.schedule
 	}
 	return m, nil
 }
@@ -83,13 +83,14 @@ func (f *jobFlags) submit(cmd *cobra.Command, a *app.App, r receipt, view view, 
 	if err != nil {
 		return err
 	}
-	if r.Receipt, err = send(queue); errors.Is(err, store.ErrCollection) {
-		return cli.Usage(err)
-	} else if err != nil {
+	if r.Receipt, err = send(queue); err != nil {
 		return fmt.Errorf("nothing was submitted: %w", err)
 	}
 	if r.Schedule = f.schedule.Name; f.recurs() {
 		cmd.PrintErrf("The schedule %s runs now, and then %s while a worker is alive. 'sluice local up --worker' keeps one running.\n", r.Schedule, rhythm(f.schedule))
+	}
+	if r.Replaces > 0 {
+		cmd.PrintErrf("It replaces the schedule of that name, whose last run was job %d.\n", r.Replaces)
 	}
 	if f.wait {
 		return follow(cmd, a, r.Job, view)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/local"
 	"github.com/sluice/sluice/internal/output"
 )
@@ -33,10 +34,32 @@ func localCommand() *cobra.Command {
 		Short:   "Manage the private PostgreSQL and Redis, and a background worker",
 		Long:    "Manage the private PostgreSQL and Redis, which start on first need unless\nSLUICE_DATABASE_URL and SLUICE_REDIS_URL name others.",
 		Example: "  sluice local up --worker\n  sluice local status\n  sluice local down",
-	}, up, worker,
+	}, up, worker, installCommand(),
 		stackCommand("down", "Stop the worker and the servers, and keep their data", func(ctx context.Context, a *app.App) error { return a.Stack().Stop(ctx) }),
 		stackCommand("status", "Show the servers and the worker", func(context.Context, *app.App) error { return nil }),
 	)
+}
+
+func installCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "install", Short: "Download now what would be on first need: the servers, and the embedding model", Args: cobra.NoArgs,
+		RunE: cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
+			if a.Settings.DatabaseURL == "" || a.Settings.RedisURL == "" {
+				if err := a.Stack().Install(cmd.Context()); err != nil {
+					return err
+				}
+			}
+			embedder, err := a.Embedder()
+			if errors.Is(err, embed.ErrNone) {
+				cmd.PrintErrln("Note:", err)
+				return nil
+			} else if err != nil {
+				return cli.Usage(err)
+			}
+			_, err = embedder.Embed(cmd.Context(), []string{"ready"})
+			return err
+		}),
+	}
 }
 
 type serverStatus struct {

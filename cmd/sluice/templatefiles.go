@@ -1,11 +1,11 @@
 package main
 
 import (
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/extract"
@@ -102,11 +102,9 @@ func rekey(t *extract.Template, site, schemaName string) (*extract.Template, err
 	return t.WithKey(key), nil
 }
 
-// writeTemplate writes to a file, whole or not at all, or else to standard output.
 func writeTemplate(cmd *cobra.Command, t *extract.Template, path string) error {
-	if path != "" && path != "-" {
-		return renameio.WriteFile(path, t.JSON(), 0o666)
-	}
-	_, err := cmd.OutOrStdout().Write(t.JSON())
-	return err
+	return writeOut(cmd, path, func(out io.Writer) error {
+		_, err := out.Write(t.JSON())
+		return err
+	})
 }

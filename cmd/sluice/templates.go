@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -24,7 +25,7 @@ func templatesCommand() *cobra.Command {
 home folder, and the workers share theirs in the database. A TEMPLATE is a name
 that 'list' shows, or a site that has only one.`,
 		Example: "  sluice templates list\n  sluice templates history shop.example\n  sluice templates review",
-	}, listTemplatesCommand(), showTemplateCommand(), historyCommand(), undoCommand(), exportTemplateCommand(), importTemplateCommand(), reviewCommand())
+	}, listTemplatesCommand(), showTemplateCommand(), templateHistoryCommand(), undoCommand(), exportTemplateCommand(), importTemplateCommand(), reviewCommand())
 	group.PersistentFlags().Bool(app.Local, false, "only those of 'sluice extract'")
 	group.PersistentFlags().Bool(app.Shared, false, "only those of the workers")
 	return group
@@ -70,11 +71,15 @@ func onTemplate(cmd *cobra.Command, run func(*cobra.Command, keptTemplate) error
 			return err
 		}
 		all = slices.DeleteFunc(all, func(t keptTemplate) bool { return !isNamed(t.Template.Key(), args[0]) })
-		if len(all) == 1 {
-			return run(cmd, all[0])
-		}
 		if len(all) == 0 {
 			return cli.Usagef("there is no template %q: 'sluice templates list' shows them", args[0])
+		}
+		// An import leaves the same one in both libraries. Either will do to read, and both are changed.
+		if !slices.ContainsFunc(all, func(t keptTemplate) bool { return !bytes.Equal(t.Template.JSON(), all[0].Template.JSON()) }) {
+			if err := run(cmd, all[0]); err != nil || len(all) == 1 || cmd.Name() != "undo" {
+				return err
+			}
+			return run(cmd, all[1])
 		}
 		var choices strings.Builder
 		for _, t := range all {
@@ -121,7 +126,7 @@ type versionRow struct {
 	Changes   []string  `json:"changes"`
 }
 
-func historyCommand() *cobra.Command {
+func templateHistoryCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "history TEMPLATE", Short: "Show what changed in each version, and why"}
 	format := cli.FormatFlag(cmd)
 	return onTemplate(cmd, func(cmd *cobra.Command, t keptTemplate) error {

@@ -32,12 +32,21 @@ func TestRules(t *testing.T) {
 		{"restock", `{"availability":false}`, `{"availability":true}`, "availability of U is now true (was false)"},
 		{"restock", `{"availability":"OutOfStock"}`, `{"availability":"BackOrder"}`, ""},
 		{"restock", `{}`, `{"availability":"InStock"}`, ""},
+		{"restock", `{"availability":"OutOfStock"} then {}`, `{"availability":"InStock"}`, "availability of U is now InStock (was OutOfStock)"},
+		{"restock:review_count", `{"review_count":0}`, `{"review_count":5}`, "review_count of U is now 5 (was 0)"},
+		{"changed", `{"price":5} then {}`, `{"price":5}`, ""},
+		{"changed", `[{"a":"TAP","fare":1},{"a":"TAP","fare":2}]`, `[{"a":"TAP","fare":1},{"a":"TAP","fare":2}]`, ""},
 		{"finished", `{"price":5}`, `{"price":6}`, ""},
 		{"changed", `[{"name":"A","price":1},{"name":"B","price":2}]`, `[{"name":"C","price":9},{"name":"B","price":3},{"name":"A","price":1}]`, "price of B is now 3 (was 2)"},
 	} {
 		rules, err := ParseRules([]string{c.rule}, product(t))
 		var texts []string
-		for _, a := range rules.Compare("U", nil, json.RawMessage(c.before), json.RawMessage(c.after)) {
+		var memory Memory
+		var alerts []Alert
+		for data := range strings.SplitSeq(c.before+" then "+c.after, " then ") {
+			alerts, memory = rules.Compare(memory, nil, Sight{URL: "U", Data: json.RawMessage(data)})
+		}
+		for _, a := range alerts {
 			texts = append(texts, a.Text)
 		}
 		if got := strings.Join(texts, "|"); err != nil || got != c.want {
@@ -58,7 +67,15 @@ func FuzzRules(f *testing.F) {
 	schema := product(f)
 	f.Add("price<=5", `[{"price":4,"a.b":{}}]`)
 	f.Fuzz(func(t *testing.T, rule, data string) {
-		if rules, err := ParseRules([]string{rule}, schema); err == nil && json.Valid([]byte(data)) && len(rules.Compare("", nil, []byte(data), []byte(data))) > 0 {
+		rules, err := ParseRules([]string{rule}, schema)
+		var decoded any
+		if err != nil || json.Unmarshal([]byte(data), &decoded) != nil {
+			return
+		}
+		now := Sight{}
+		now.Data, _ = json.Marshal(decoded) // without repeated keys, which no record has
+		_, memory := rules.Compare(nil, nil, now)
+		if alerts, _ := rules.Compare(memory, nil, now); len(alerts) > 0 {
 			t.Fatal("data that did not change raised an alert")
 		}
 	})

@@ -2,7 +2,6 @@ package alert
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -67,8 +66,9 @@ func ParseRules(texts []string, schemas ...*extract.Schema) (Rules, error) {
 func (r Rule) check(schemas []*extract.Schema) error {
 	has := func(types ...string) bool {
 		return slices.ContainsFunc(schemas, func(s *extract.Schema) bool {
-			kind, found := s.FieldType(r.field)
-			return found && (types == nil || slices.Contains(types, kind))
+			return slices.ContainsFunc(s.Columns(), func(c extract.Column) bool {
+				return c.Name() == r.field && (types == nil || slices.Contains(types, c.Type))
+			})
 		})
 	}
 	switch {
@@ -86,6 +86,11 @@ func (r Rule) check(schemas []*extract.Schema) error {
 	return nil
 }
 
+// WatchRecords reports whether any rule is about records.
+func (rules Rules) WatchRecords() bool {
+	return slices.ContainsFunc(rules, func(r Rule) bool { return r.kind != Finished && r.kind != Failures })
+}
+
 // AtEnd returns Finished, Failures or "": what to report when the job ends.
 func (rules Rules) AtEnd() string {
 	for _, kind := range []string{Finished, Failures} {
@@ -96,86 +101,8 @@ func (rules Rules) AtEnd() string {
 	return ""
 }
 
-type change struct {
-	Rule   string          `json:"rule"`
-	Name   string          `json:"name,omitempty"`
-	Field  string          `json:"field"`
-	Before json.RawMessage `json:"before"`
-	After  json.RawMessage `json:"after"`
-	Input  json.RawMessage `json:"input,omitempty"`
-}
-
-// Compare returns the alerts for a record whose data was before, or nil if it is new.
-// A listing's elements are paired by what identifies them, and not by their order.
-func (rules Rules) Compare(address string, input, before, after json.RawMessage) (alerts []Alert) {
-	earlier := map[string]gjson.Result{}
-	now := gjson.ParseBytes(after)
-	identity := func(element gjson.Result) string {
-		if !now.IsArray() {
-			return ""
-		}
-		return cmp.Or(element.Get("url").String(), element.Get("sku").String(), element.Get("id").String(), nameOf(element), firstText(element))
-	}
-	for _, element := range gjson.ParseBytes(before).Array() {
-		earlier[identity(element)] = element
-	}
-	for _, element := range now.Array() {
-		old, name := earlier[identity(element)], nameOf(element)
-		for _, r := range rules {
-			for _, field := range r.fields(element) {
-				if was, is := member(old, field), member(element, field); r.fires(old.Exists(), was, is) {
-					text := fmt.Sprintf("%s of %s is now %s", field, cmp.Or(name, address), is)
-					if was.Exists() {
-						text += fmt.Sprintf(" (was %s)", was)
-					}
-					alerts = append(alerts, New("record."+r.kind, text, address, change{r.text, name, field, raw(was), raw(is), input}))
-				}
-			}
-		}
-	}
-	return alerts
-}
-
-func nameOf(element gjson.Result) string {
-	return cmp.Or(element.Get("name").Str, element.Get("title").Str)
-}
-
-// firstText goes by the order of names, since a stored object has lost its own.
-func firstText(element gjson.Result) (text string) {
-	first := ""
-	for name, value := range element.ForEach {
-		if value.Type == gjson.String && (first == "" || name.Str < first) {
-			first, text = name.Str, value.Str
-		}
-	}
-	return text
-}
-
-func (r Rule) fields(element gjson.Result) (names []string) {
-	if r.field != "" {
-		return []string{r.field}
-	}
-	for name := range element.ForEach {
-		names = append(names, name.Str)
-	}
-	return names
-}
-
-func member(element gjson.Result, path string) gjson.Result {
-	if own := element.Get(gjson.Escape(path)); own.Exists() {
-		return own
-	}
-	return element.Get(path)
-}
-
-func raw(value gjson.Result) json.RawMessage { return json.RawMessage(cmp.Or(value.Raw, "null")) }
-
-// fires says nothing of a value that has gone missing, which is more often the page's
-// doing than news.
 func (r Rule) fires(known bool, was, is gjson.Result) bool {
 	switch {
-	case is.Type == gjson.Null:
-		return false
 	case r.kind == changed:
 		return known && !reflect.DeepEqual(was.Value(), is.Value())
 	case r.kind == restock:
@@ -192,5 +119,5 @@ func (r Rule) isBelow(value gjson.Result) bool {
 var soldOut = regexp.MustCompile(`(?i)out|unavailable|^no|discontinued|(pre|back).?order`)
 
 func isSoldOut(stock gjson.Result) bool {
-	return stock.Type == gjson.False || soldOut.MatchString(stock.Str)
+	return stock.Type == gjson.False || stock.Type == gjson.Number && stock.Num <= 0 || soldOut.MatchString(stock.Str)
 }

@@ -3,41 +3,80 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/sluice/sluice/internal/config"
+	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/library"
 	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/internal/local"
+	"github.com/sluice/sluice/internal/search"
 	"github.com/sluice/sluice/store"
 	"github.com/sluice/sluice/tasks"
 )
 
 // An App opens each part on first need, and starts the local stack for any server
-// that the settings do not name. It is not safe for concurrent use.
+// that the settings do not name. It is safe for concurrent use.
 type App struct {
 	Settings config.Settings
 	Progress io.Writer
 
-	store   *store.Store
-	queue   *tasks.Queue
-	fetcher *fetch.Client
-	model   *llm.Model
-	folder  *library.Folder
+	store   lazy[*store.Store]
+	queue   lazy[*tasks.Queue]
+	fetcher lazy[*fetch.Client]
+	news    lazy[*hn.Client]
+	model   lazy[*llm.Model]
+	folder  lazy[*library.Folder]
+	index   lazy[*search.Index]
 	tally   llm.Tally
+
+	closing sync.Mutex
 	closers []func()
 }
 
+// A lazy is a part that is opened once. An opening that fails is tried again next time.
+type lazy[T comparable] struct {
+	mu   sync.Mutex
+	part T
+}
+
+func (l *lazy[T]) get(open func() (T, error)) (part T, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.part != part {
+		return l.part, nil
+	}
+	if part, err = open(); err == nil {
+		l.part = part
+	}
+	return part, err
+}
+
+// must is get for a part that cannot fail to open.
+func (l *lazy[T]) must(open func() T) T {
+	part, _ := l.get(func() (T, error) { return open(), nil })
+	return part
+}
+
 // Defer adds to what Close does.
-func (a *App) Defer(closer func()) { a.closers = append(a.closers, closer) }
+func (a *App) Defer(closer func()) {
+	a.closing.Lock()
+	defer a.closing.Unlock()
+	a.closers = append(a.closers, closer)
+}
 
 // Close closes what was opened, the latest first. The local stack keeps running.
 func (a *App) Close() {
-	for _, closer := range slices.Backward(a.closers) {
+	a.closing.Lock()
+	closers := a.closers
+	a.closing.Unlock()
+	for _, closer := range slices.Backward(closers) {
 		closer()
 	}
 }
@@ -74,57 +113,76 @@ func (a *App) connect(ctx context.Context, server local.Server, open func(url st
 
 // Store returns the database, migrated.
 func (a *App) Store(ctx context.Context) (*store.Store, error) {
-	if a.store != nil {
-		return a.store, nil
-	}
-	err := a.connect(ctx, local.Postgres, func(url string) (err error) {
-		a.store, err = store.Open(ctx, store.Options{URL: url, ReaderURL: a.Settings.SQLURL})
-		return err
+	return a.store.get(func() (ledger *store.Store, err error) {
+		err = a.connect(ctx, local.Postgres, func(url string) (err error) {
+			if ledger, err = store.Open(ctx, store.Options{URL: url, ReaderURL: a.Settings.SQLURL}); err == nil {
+				a.Defer(ledger.Close)
+			}
+			return err
+		})
+		return ledger, err
 	})
-	if err == nil {
-		a.Defer(a.store.Close)
-	}
-	return a.store, err
 }
 
 // Queue returns the queue, and opens the store too.
 func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
-	if _, err := a.Store(ctx); err != nil || a.queue != nil {
-		return a.queue, a.store, err
+	ledger, err := a.Store(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	err := a.connect(ctx, local.Redis, func(url string) (err error) {
-		a.queue, err = tasks.Open(ctx, tasks.Options{Store: a.store, RedisURL: url})
-		return err
+	queue, err := a.queue.get(func() (queue *tasks.Queue, err error) {
+		err = a.connect(ctx, local.Redis, func(url string) (err error) {
+			if queue, err = tasks.Open(ctx, tasks.Options{Store: ledger, RedisURL: url}); err == nil {
+				a.Defer(func() { _ = queue.Close() })
+			}
+			return err
+		})
+		return queue, err
 	})
-	if err == nil {
-		a.Defer(func() { _ = a.queue.Close() })
-	}
-	return a.queue, a.store, err
+	return queue, ledger, err
 }
 
 // WorkerOptions returns the options that the settings give a worker.
-func (a *App) WorkerOptions() (tasks.WorkerOptions, error) {
-	options := tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN}
-	if !a.HasModel() {
+func (a *App) WorkerOptions() (options tasks.WorkerOptions, err error) {
+	options = tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN}
+	if options.Embedder, err = a.Embedder(); err != nil && !errors.Is(err, embed.ErrNone) {
+		return options, err
+	} else if !a.HasModel() {
 		return options, nil
 	}
-	model, err := a.Model()
-	options.Model = model
+	options.Model, err = a.Model()
 	return options, err
 }
 
 // Fetcher returns a client whose rate limit covers this process alone.
 func (a *App) Fetcher() *fetch.Client {
-	if a.fetcher == nil {
-		a.fetcher = fetch.New(new(fetch.MemoryLimiter), a.Settings.AllowPrivate)
-		a.Defer(a.fetcher.Close)
-	}
-	return a.fetcher
+	return a.fetcher.must(func() *fetch.Client {
+		client := fetch.New(new(fetch.MemoryLimiter), a.Settings.AllowPrivate)
+		a.Defer(client.Close)
+		return client
+	})
 }
 
 // HN returns a client of Hacker News that repeats a request which fails.
 func (a *App) HN() *hn.Client {
-	client := hn.New(a.Settings.HN)
-	a.Defer(client.Close)
-	return client.Patient()
+	return a.news.must(func() *hn.Client {
+		client := hn.New(a.Settings.HN)
+		a.Defer(client.Close)
+		return client.Patient()
+	})
+}
+
+// Embedder returns the embedding model, not yet loaded. Its errors are in the settings.
+func (a *App) Embedder() (embed.Embedder, error) { return embed.New(a.Settings.Embed, a.Stack()) }
+
+// Index returns the search index.
+func (a *App) Index(ctx context.Context) (*search.Index, error) {
+	return a.index.get(func() (index *search.Index, err error) {
+		index = new(search.Index)
+		if index.Embedder, index.Why = a.Embedder(); index.Why != nil && !errors.Is(index.Why, embed.ErrNone) {
+			return nil, index.Why
+		}
+		index.Store, err = a.Store(ctx)
+		return index, err
+	})
 }

@@ -3,12 +3,14 @@ package app
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/local"
 	"github.com/sluice/sluice/internal/version"
 	"github.com/sluice/sluice/store"
@@ -40,7 +42,7 @@ func (a *App) Doctor(ctx context.Context) []Finding {
 	if a.Settings.AllowPrivate {
 		findings = append(findings, Finding{"address guard", Note, "off: pages may be fetched from private addresses"})
 	}
-	findings = append(findings, a.checkModel())
+	findings = append(findings, a.checkModel(), a.checkEmbedder())
 	for _, server := range local.Servers {
 		url, setting := a.ownServer(server)
 		if url == "" {
@@ -68,6 +70,19 @@ func (a *App) checkModel() Finding {
 		return Finding{"model", Broken, err.Error()}
 	}
 	return Finding{"model", Fine, model.Name() + "; not called"}
+}
+
+func (a *App) checkEmbedder() Finding {
+	embedder, err := a.Embedder()
+	switch {
+	case errors.Is(err, embed.ErrNone):
+		return Finding{"embeddings", Note, err.Error()}
+	case err != nil:
+		return Finding{"embeddings", Broken, err.Error()}
+	case embedder.Name() == local.ModelName && a.Settings.Embed.Runtime == "" && !a.Stack().HasModel():
+		return Finding{"embeddings", Note, local.ModelName + " is downloaded on first need, or with 'sluice local install'"}
+	}
+	return Finding{"embeddings", Fine, embedder.Name() + "; not called"}
 }
 
 func (a *App) stopped(server local.Server, setting string) Finding {
@@ -100,7 +115,7 @@ func (a *App) checkDatabase(ctx context.Context) []Finding {
 		findings = append(findings, Finding{"sql login", Broken, err.Error()})
 	}
 	for _, stall := range Stalls(ctx, ledger) {
-		findings = append(findings, Finding{"watch", Note, stall})
+		findings = append(findings, Finding{"monitoring", Note, stall})
 	}
 	switch alive, err := ledger.Workers(ctx); {
 	case err != nil:
@@ -112,13 +127,17 @@ func (a *App) checkDatabase(ctx context.Context) []Finding {
 	}
 }
 
-// Stalls has a sentence for each watch that is not advancing.
+// Stalls has a sentence for each watch that is not advancing, and one for alerts that are
+// not getting through.
 func Stalls(ctx context.Context, ledger *store.Store) (stalls []string) {
 	watches, _ := ledger.Watches(ctx) // a database that is away is reported by whatever asks
 	for _, w := range watches {
 		if why := w.Stall(); why != "" {
 			stalls = append(stalls, fmt.Sprintf("the watch %s has not advanced since %s: %s", w.Name, w.AdvancedAt.UTC().Format(time.RFC3339), why))
 		}
+	}
+	if count, _ := ledger.TroubledAlerts(ctx); count > 0 {
+		stalls = append(stalls, fmt.Sprintf("%d alerts could not be delivered: 'sluice alerts' says why", count))
 	}
 	return stalls
 }

@@ -28,15 +28,13 @@ func (a *App) Model() (*llm.Model, error) {
 	if !a.HasModel() {
 		return nil, errors.New("this needs a language model: set SLUICE_LLM to anthropic, openai or ollama")
 	}
-	if a.model == nil {
+	return a.model.get(func() (*llm.Model, error) {
 		model, err := llm.New(a.Settings.LLM)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			a.Defer(model.Close)
 		}
-		a.model = model
-		a.Defer(model.Close)
-	}
-	return a.model, nil
+		return model, err
+	})
 }
 
 // ModelUsage returns what the model has cost this process, outside any job.
@@ -47,10 +45,7 @@ func (a *App) Folder() (*library.Folder, error) {
 	if a.Settings.Home == "" {
 		return nil, errors.New("there is no folder to keep what is learned in: set SLUICE_HOME")
 	}
-	if a.folder == nil {
-		a.folder = &library.Folder{Path: a.Settings.Home}
-	}
-	return a.folder, nil
+	return a.folder.must(func() *library.Folder { return &library.Folder{Path: a.Settings.Home} }), nil
 }
 
 // ExtractOptions says how Extract reads pages. Its errors are in the settings.

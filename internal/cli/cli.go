@@ -15,7 +15,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/internal/search"
 	"github.com/sluice/sluice/internal/version"
+	"github.com/sluice/sluice/store"
 )
 
 // Exit statuses.
@@ -68,7 +70,7 @@ func Main(root *cobra.Command) int {
 	if !running {
 		root.PrintErrf("See '%s --help'.\n", cmd.CommandPath())
 	}
-	if _, usage := errors.AsType[usageError](err); usage || !running {
+	if _, usage := errors.AsType[usageError](err); usage || !running || errors.Is(err, store.ErrCollection) || errors.Is(err, search.ErrFilter) {
 		return exitUsage
 	}
 	return exitError
@@ -83,4 +85,12 @@ func Group(group *cobra.Command, commands ...*cobra.Command) *cobra.Command {
 	}
 	group.AddCommand(commands...)
 	return group
+}
+
+// Rejecter returns a function that reports and counts the rows that are left out.
+func Rejecter(cmd *cobra.Command, count *int) func(problem string) {
+	return func(problem string) {
+		*count++
+		cmd.PrintErrf("%s: %s\n", cmd.Root().Name(), output.Printable(problem))
+	}
 }

@@ -3,11 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -154,7 +150,7 @@ func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App) ([
 	}
 	sources := []iter.Seq2[input.Row, error]{Each(named...)}
 	for _, path := range f.lists {
-		rows, err := f.openList(cmd, path, a)
+		rows, err := OpenList(cmd, a, input.List{Name: path, URLColumn: f.urlColumn})
 		if err != nil {
 			return nil, err
 		}
@@ -163,18 +159,13 @@ func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App) ([
 	return sources, nil
 }
 
-func (f *ExtractFlags) openList(cmd *cobra.Command, path string, a *app.App) (iter.Seq2[input.Row, error], error) {
-	if path == "-" {
-		return input.List{Name: "standard input", URLColumn: f.urlColumn}.Read(cmd.InOrStdin())
+// OpenList reads a list, whose file the application closes.
+func OpenList(cmd *cobra.Command, a *app.App, list input.List) (iter.Seq2[input.Row, error], error) {
+	rows, file, err := list.Open(cmd.InOrStdin())
+	if err == nil {
+		a.Defer(func() { _ = file.Close() })
 	}
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no list %q", path)
-	} else if err != nil {
-		return nil, err
-	}
-	a.Defer(func() { _ = file.Close() })
-	return input.List{Name: path, Folder: filepath.Dir(path), URLColumn: f.urlColumn}.Read(file)
+	return rows, Usage(err)
 }
 
 // PrintRecords writes records, and returns ErrIncomplete if any is not ok.

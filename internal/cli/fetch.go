@@ -31,7 +31,7 @@ type FetchFlags struct {
 // NewFetchFlags adds the flags to a command.
 func NewFetchFlags(cmd *cobra.Command) *FetchFlags {
 	f, flags := new(FetchFlags), cmd.Flags()
-	flags.Float64Var(&f.policy.Rate, "rate", 2, "requests a second to one host; 0 for no limit")
+	flags.Float64Var(&f.policy.Rate, "rate", fetch.DefaultRate, "requests a second to one host; 0 for no limit")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "send this `'Name: value'` with each request")
 	flags.StringVar(&f.policy.Proxy, "proxy", "", "fetch through the proxy at this `URL` (default: $SLUICE_PROXY, or $HTTPS_PROXY and $HTTP_PROXY)")
 	flags.DurationVar(&f.policy.Timeout, "timeout", fetch.DefaultTimeout, "time limit of one request")

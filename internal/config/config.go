@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/llm"
 )
@@ -27,6 +28,7 @@ type Settings struct {
 	AllowPrivate bool
 	LLM          llm.Config // with no Provider for no model
 	HN           hn.Config
+	Embed        embed.Config
 }
 
 // Load reads the settings from the environment.
@@ -39,6 +41,10 @@ func Load() (Settings, error) {
 		Home:        cmp.Or(os.Getenv("SLUICE_HOME"), home),
 		Cache:       cmp.Or(os.Getenv("SLUICE_CACHE"), cache),
 		Proxy:       os.Getenv("SLUICE_PROXY"),
+		Embed: embed.Config{
+			URL: os.Getenv("SLUICE_EMBED_URL"), Model: os.Getenv("SLUICE_EMBED_MODEL"), Key: strings.TrimSpace(os.Getenv("SLUICE_EMBED_KEY")),
+			Hub: os.Getenv("HF_ENDPOINT"), Runtime: os.Getenv("SLUICE_ONNX_RUNTIME"),
+		},
 	}
 	switch allow := os.Getenv("SLUICE_ALLOW_PRIVATE"); strings.ToLower(allow) {
 	case "1", "true", "yes":

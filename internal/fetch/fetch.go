@@ -23,7 +23,9 @@ import (
 const (
 	// DefaultTimeout bounds one request, from dialling to the body's last byte.
 	DefaultTimeout = 30 * time.Second
-	maxRedirects   = 10
+	// DefaultRate is in requests a second to one host.
+	DefaultRate  = 2
+	maxRedirects = 10
 	// agent is the name that robots.txt may address.
 	agent = "Sluice"
 )

@@ -29,8 +29,11 @@ type Item struct {
 // Delayed reports whether the author's text is still held back.
 func (i Item) Delayed() bool { return i.Text == "[delayed]" }
 
+// ItemPage is the address of an item's page, without the id.
+const ItemPage = "https://news.ycombinator.com/item?id="
+
 // Link returns the address of an item's page.
-func Link(id int64) string { return fmt.Sprint("https://news.ycombinator.com/item?id=", id) }
+func Link(id int64) string { return fmt.Sprint(ItemPage, id) }
 
 // A User is a profile.
 type User struct {

@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/sluice/sluice/extract"
 )
@@ -19,17 +17,11 @@ type Example struct {
 
 // Examples reads a list whose rows have a "data" column.
 func Examples(path string) ([]Example, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no file of examples %q", path)
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	rows, err := List{Name: path, Folder: filepath.Dir(path)}.Read(file)
+	rows, file, err := List{Name: path}.Open(os.Stdin)
 	if err != nil {
 		return nil, err
 	}
+	defer file.Close()
 	var examples []Example
 	for row, err := range rows {
 		var columns struct {

@@ -26,6 +26,9 @@ func squeeze(name string) string {
 	}, norm.NFKD.String(name))
 }
 
+// SameName reports whether two names of a column differ only in spelling.
+func SameName(a, b string) bool { return a == b || squeeze(a) == squeeze(b) }
+
 // A header says which column is which.
 type header struct {
 	names     []string
@@ -42,6 +45,10 @@ func (l List) header(cells []string) (header, bool) {
 			h.names[i] = fmt.Sprintf("%s (column %d)", h.names[i], i+1)
 			h.names[i] = strings.TrimSpace(h.names[i])
 		}
+	}
+	if l.Table != nil {
+		h.file = -1
+		return h, l.Table.isHeader(squeezed) && len(cells) <= maxColumns
 	}
 	wanted := urlNames
 	if l.URLColumn != "" {
@@ -61,7 +68,8 @@ func (l List) header(cells []string) (header, bool) {
 const maxColumns = 1000
 
 // tableRow makes the row of a table's cells.
-func (l List) tableRow(h header, cells []string) Row {
+// It writes as JSON numbers those that a spreadsheet held as such.
+func (l List) tableRow(h header, cells []string, numbers ...int) Row {
 	cell := func(i int) string {
 		if i < 0 || i >= len(cells) {
 			return ""
@@ -74,7 +82,9 @@ func (l List) tableRow(h header, cells []string) Row {
 	}
 	var columns object
 	for i, name := range h.names {
-		if i != h.url && i != h.file && (cell(i) != "" || !strings.HasPrefix(name, "(column ")) {
+		if slices.Contains(numbers, i) {
+			columns.add(name, json.RawMessage(cell(i)))
+		} else if i != h.url && i != h.file && (cell(i) != "" || !strings.HasPrefix(name, "(column ")) {
 			columns.add(name, encode(cell(i)))
 		}
 	}

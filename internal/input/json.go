@@ -20,7 +20,7 @@ func (l List) readJSONLines(in *lines) (iter.Seq2[Row, error], error) {
 			if names == nil {
 				return nil, fmt.Errorf("%s is not JSON Lines: write one whole object on each line, or an array of objects", l.Name)
 			}
-			return nil, l.noURLColumn(names)
+			return nil, l.noHeader(names)
 		}
 		read = append(read, next)
 		if own, _, err := members([]byte(next.text)); err == nil {
@@ -58,7 +58,7 @@ func (l List) readJSONArray(r io.Reader) iter.Seq2[Row, error] {
 // jsonRow makes the row of an object, or of a string that is a URL.
 func (l List) jsonRow(text []byte) Row {
 	var address string
-	if json.Unmarshal(text, &address) == nil {
+	if l.Table == nil && json.Unmarshal(text, &address) == nil {
 		return l.row(address, "")
 	}
 	names, values, err := members(text)

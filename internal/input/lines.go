@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxLine bounds a line of a list, with all its columns.
@@ -107,4 +111,32 @@ func (in *lines) peekContent() (byte, bool) {
 			return ' ', true
 		}
 	}
+}
+
+// Queries reads a text with one on each line, from a file or for "-" from standard input.
+func Queries(path string, stdin io.Reader) (queries []string, err error) {
+	const most = 100_000
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		stdin = file
+	}
+	in := &lines{reader: bufio.NewReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))}
+	for next, ok := in.next(); ok; next, ok = in.next() {
+		switch {
+		case next.problem != "":
+			return nil, fmt.Errorf("%s line %d: %s", path, next.number, next.problem)
+		case len(queries) == most:
+			return nil, fmt.Errorf("%s has more than the limit of %d queries", path, most)
+		case !next.blank():
+			queries = append(queries, strings.TrimSpace(next.text))
+		}
+	}
+	if in.err == nil && len(queries) == 0 {
+		return nil, fmt.Errorf("%s has no query", path)
+	}
+	return queries, in.err
 }

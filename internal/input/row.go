@@ -31,6 +31,9 @@ type Row struct {
 	Columns json.RawMessage // an object with the row's other columns, or nil
 	// Problem says why the row cannot be run, and where it stands.
 	Problem string
+	Place   string // where it stands in its list
+	// DecimalComma says that it is from a CSV with semicolons, whose numbers often have one.
+	DecimalComma bool
 
 	content []byte // in place of File, for standard input
 }
@@ -105,6 +108,9 @@ func (r Row) withFile(path, folder string) Row {
 	}
 	return r
 }
+
+// Web returns the row for a URL. It never stands for a file.
+func Web(text string) Row { return urlRow(strings.TrimSpace(text)) }
 
 // urlRow reads a web address. One typed without a scheme gets https.
 func urlRow(text string) Row {

@@ -27,22 +27,24 @@ func (l List) readText(in *lines) (iter.Seq2[Row, error], error) {
 		if next.blank() {
 			continue
 		}
-		if h, separator, ok := l.textHeader(next.text); ok && len(h.names) == 1 {
+		if h, separator, ok := l.textHeader(next.text); ok && len(h.names) == 1 && l.Table == nil {
 			return l.plainRows(in), nil
 		} else if ok {
 			return l.tableRows(in, h, separator), nil
 		}
-		if above = append(above, next); l.URLColumn == "" && l.isPlain(above) {
+		if above = append(above, next); l.mayBePlain() && l.isPlain(above) {
 			in.unread(above...)
 			return l.plainRows(in), nil
 		}
 	}
-	if l.URLColumn == "" && !strings.ContainsAny(above[0].text, separators) && strings.ContainsAny(above[0].text, "./") {
+	if l.mayBePlain() && !strings.ContainsAny(above[0].text, separators) && strings.ContainsAny(above[0].text, "./") {
 		in.unread(above...) // of addresses or paths that are all wrong, which their lines will say
 		return l.plainRows(in), nil
 	}
-	return nil, l.noURLColumn([]string{above[0].text})
+	return nil, l.noHeader([]string{above[0].text})
 }
+
+func (l List) mayBePlain() bool { return l.URLColumn == "" && l.Table == nil }
 
 // textHeader tries each separator, and takes the one that gives the most columns.
 func (l List) textHeader(text string) (best header, separator rune, found bool) {
@@ -94,7 +96,9 @@ func (l List) tableRows(in *lines, h header, separator rune) iter.Seq2[Row, erro
 		if err != nil {
 			return Row{URL: clip(first.text), Problem: "a quote is out of place or never closed"}
 		}
-		return l.tableRow(h, cells)
+		row := l.tableRow(h, cells)
+		row.DecimalComma = separator == ';'
+		return row
 	})
 }
 

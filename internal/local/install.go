@@ -2,33 +2,47 @@ package local
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 )
 
-// packages come from conda-forge. Postgres's major version is fixed, since its
-// data folder does not open under another.
-var packages = []string{"postgresql=18", "pgvector", "redis-server"}
+// A bundle is packages of conda-forge that are installed together.
+type bundle struct {
+	folder   string
+	what     string
+	instead  string // what a user can do without it
+	packages []string
+}
 
-func (s Stack) programs() string { return absolute(filepath.Join(s.Cache, "stack-pg18")) }
+var (
+	// Postgres's major version is fixed, since its data folder does not open under another.
+	servers = bundle{"stack-pg18", "PostgreSQL, pgvector and Redis", "set SLUICE_DATABASE_URL and SLUICE_REDIS_URL to servers of your own", []string{"postgresql=18", "pgvector", "redis-server"}}
+	// The runtime's version must have the API that its Go binding asks for.
+	onnx = bundle{"onnxruntime-1.24", "ONNX Runtime", "name its library in SLUICE_ONNX_RUNTIME", []string{"onnxruntime-cpp=1.24.*=*cpu*"}}
+)
 
-func (s Stack) marker() string { return filepath.Join(s.programs(), "installed") }
+func (s Stack) prefix(b bundle) string { return absolute(filepath.Join(s.Cache, b.folder)) }
 
-// Installed reports whether the servers' programs are in the cache.
-func (s Stack) Installed() bool {
-	_, err := os.Stat(s.marker())
+func (s Stack) programs() string { return s.prefix(servers) }
+
+func (s Stack) marker(b bundle) string { return filepath.Join(s.prefix(b), "installed") }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
 	return err == nil
 }
 
-func (s Stack) install(ctx context.Context) error {
-	if s.Installed() {
+// Installed reports whether the servers' programs are in the cache.
+func (s Stack) Installed() bool { return exists(s.marker(servers)) }
+
+// Install fetches the servers' programs, unless they are in the cache.
+func (s Stack) Install(ctx context.Context) error { return s.install(ctx, servers) }
+
+func (s Stack) install(ctx context.Context, b bundle) error {
+	if exists(s.marker(b)) {
 		return nil
 	}
 	unlock, err := lock(ctx, s.Cache, "install")
@@ -36,26 +50,26 @@ func (s Stack) install(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	if s.Installed() {
+	if exists(s.marker(b)) {
 		return nil
 	}
-	s.say("Installing PostgreSQL, pgvector and Redis from conda-forge into %s (once)", s.Cache)
+	s.say("Installing %s from conda-forge into %s (once)", b.what, s.Cache)
 	installer, err := s.installer(ctx)
 	if err != nil {
 		return err
 	}
-	if err := os.RemoveAll(s.programs()); err != nil {
+	if err := os.RemoveAll(s.prefix(b)); err != nil {
 		return err
 	}
 	downloads := absolute(filepath.Join(s.Cache, "downloads"))
 	// The shell only sets the mask: root's may keep Postgres's user from the programs.
-	args := []string{"-c", `umask 022 && exec "$@"`, "sh", installer, "create", "--yes", "--quiet", "--prefix", s.programs(), "--override-channels", "--channel", "conda-forge"}
-	cmd := exec.CommandContext(ctx, "/bin/sh", append(args, packages...)...)
+	args := []string{"-c", `umask 022 && exec "$@"`, "sh", installer, "create", "--yes", "--quiet", "--prefix", s.prefix(b), "--override-channels", "--channel", "conda-forge"}
+	cmd := exec.CommandContext(ctx, "/bin/sh", append(args, b.packages...)...)
 	cmd.Env = append(os.Environ(), "MAMBA_ROOT_PREFIX="+downloads, "CONDA_PKGS_DIRS="+filepath.Join(downloads, "pkgs"))
 	if err := run(cmd); err != nil {
-		return fmt.Errorf("install the programs with %s (or set SLUICE_DATABASE_URL and SLUICE_REDIS_URL to servers of your own): %w", installer, err)
+		return fmt.Errorf("install %s with %s (or %s): %w", b.what, installer, b.instead, err)
 	}
-	return os.WriteFile(s.marker(), nil, 0o600)
+	return os.WriteFile(s.marker(b), nil, 0o600)
 }
 
 func (s Stack) installer(ctx context.Context) (string, error) {
@@ -82,28 +96,4 @@ var micromambaBuilds = map[string]struct{ file, sha256 string }{
 	"linux/arm64":  {"micromamba-linux-aarch64", "9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7"},
 	"darwin/amd64": {"micromamba-osx-64", "1e71054bb3ac9a076e21f7ec48acfef536f9b3f1408f371a942784bf5ef83d8a"},
 	"darwin/arm64": {"micromamba-osx-arm64", "ec2a072f028e1a7cf20f3e2e74d5a8127cf5a5f27636375b5359811565f4e5be"},
-}
-
-// download saves a program only if it has the expected checksum.
-func download(ctx context.Context, url, checksum, path string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %s", url, response.Status)
-	}
-	program, err := io.ReadAll(io.LimitReader(response.Body, 64<<20))
-	if err != nil {
-		return err
-	}
-	if sum := sha256.Sum256(program); hex.EncodeToString(sum[:]) != checksum {
-		return fmt.Errorf("%s has the checksum %x, not %s", url, sum, checksum)
-	}
-	return os.WriteFile(path, program, 0o700)
 }

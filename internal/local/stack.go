@@ -79,7 +79,7 @@ func (s Stack) up(ctx context.Context, server Server) (string, error) {
 	if s.Home == "" || s.Cache == "" {
 		return "", errors.New("this user has no home folder: set SLUICE_HOME and SLUICE_CACHE")
 	}
-	if err := s.install(ctx); err != nil {
+	if err := s.Install(ctx); err != nil {
 		return "", err
 	}
 	unlock, err := lock(ctx, s.Home, string(server))
@@ -268,6 +268,5 @@ func absolute(path string) string {
 
 // Exists reports whether a server has ever been started.
 func (s Stack) Exists(server Server) bool {
-	_, err := os.Stat(s.Log(server))
-	return err == nil
+	return exists(s.Log(server))
 }

@@ -15,7 +15,7 @@ const Worker Server = "worker"
 // WorkerRuns reports whether the background worker's process lives.
 func (s Stack) WorkerRuns() bool { return s.lives(Worker) }
 
-// StartWorker runs a command as the background worker, unless one lives, and waits
+// StartWorker runs a command as the background worker, in place of any that lives, and waits
 // until it is ready.
 func (s Stack) StartWorker(ctx context.Context, cmd *exec.Cmd, ready func() bool) error {
 	unlock, err := lock(ctx, s.Home, string(Worker))
@@ -23,8 +23,8 @@ func (s Stack) StartWorker(ctx context.Context, cmd *exec.Cmd, ready func() bool
 		return err
 	}
 	defer unlock()
-	if s.WorkerRuns() {
-		return nil
+	if err := s.StopWorker(ctx); err != nil {
+		return err
 	}
 	s.say("Starting a worker in the background")
 	if err := s.detach(Worker, cmd); err != nil {

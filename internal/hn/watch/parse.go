@@ -19,6 +19,8 @@ var (
 	spacedSign = regexp.MustCompile(`(?i)\b(score|points)\s*([<>]=?)\s*`)
 	scoreTerm  = regexp.MustCompile(`(?i)^(?:score|points):?([<>]=?)(\d{1,9})$`)
 	qualified  = regexp.MustCompile(`^([A-Za-z_-]+):([^:].*|)$`)
+	listed     = regexp.MustCompile(`,(\D|$)|\|`)
+	compared   = regexp.MustCompile(`^(score|points):?[<>=]|^\pL+[<>]=?\d`)
 	quotes     = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
 )
 
@@ -98,10 +100,12 @@ func leaf(word string) (*Query, error) {
 		return nil, errors.New("a quote is never closed")
 	case strings.Trim(text, "*") == "", word == ")", word == "AND", word == "OR":
 		return nil, fmt.Errorf("a term should stand before or in place of %s", word)
-	case !quoted && (slices.Contains([]string{"and", "or", "not", "|", "||", "&&"}, text) || strings.HasSuffix(text, ",")):
+	case !quoted && (slices.Contains([]string{"and", "or", "not", "|", "||", "&&"}, text) || listed.MatchString(text)):
 		return nil, fmt.Errorf("%q is unclear: write AND, OR or NOT in capitals, or put a phrase in quotes", word)
-	case !quoted && spacedSign.MatchString(word):
-		return nil, fmt.Errorf("%q is not a score: write score>=100", word)
+	case !quoted && compared.MatchString(text):
+		return nil, fmt.Errorf("%q is not a score: write score>=100, or put the word in quotes", word)
+	case !quoted && strings.ContainsAny(text[:1], "+*"):
+		return nil, fmt.Errorf("%q is unclear: a word needs no +, and * stands only at its end", word)
 	}
 	return &Query{op: opText, text: text}, nil
 }
@@ -112,7 +116,7 @@ func scoreLeaf(sign, number string) (*Query, error) {
 		q.score++
 	}
 	if sign[0] == '<' {
-		return not(q, nil)
+		return &Query{op: opAnd, terms: []*Query{{op: opScore}, {op: opNot, terms: []*Query{q}}}}, nil // a comment has no score
 	}
 	return q, nil
 }
@@ -130,11 +134,11 @@ func qualifiedLeaf(name, value string) (*Query, error) {
 		if strings.Contains(domain, "/") {
 			return nil, fmt.Errorf("%s: takes a host, such as github.com, and no path", name)
 		}
-		return &Query{op: opDomain, text: strings.TrimPrefix(domain, "www.")}, nil
+		return &Query{op: opDomain, text: strings.TrimPrefix(strings.TrimLeft(domain, "*."), "www.")}, nil
 	case "author", "by":
-		return &Query{op: opAuthor, text: value}, nil
+		return &Query{op: opAuthor, text: strings.TrimPrefix(value, "@")}, nil
 	case "reply-to":
-		return &Query{op: opReplyTo, text: value}, nil
+		return &Query{op: opReplyTo, text: strings.TrimPrefix(value, "@")}, nil
 	case "type":
 		if hn.SearchTypes[fold(value)] == "" {
 			return nil, errors.New("type: takes story, comment, job, poll, ask or show")

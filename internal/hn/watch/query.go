@@ -79,6 +79,14 @@ func (q *Query) MayMatchLater(s Subject) bool {
 	})
 }
 
+// MatchesAnyReply reports whether an item matches whoever it replies to.
+func (q *Query) MatchesAnyReply(s Subject) bool {
+	return q.Matches(s) && !q.has(func(term *Query) bool {
+		s.parentAuthor = term.text
+		return term.op == opReplyTo && !q.Matches(s)
+	})
+}
+
 // NeedsParent reports whether the query asks who an item replies to.
 func (q *Query) NeedsParent() bool {
 	return q.has(func(term *Query) bool { return term.op == opReplyTo })

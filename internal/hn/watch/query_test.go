@@ -51,9 +51,17 @@ func TestOnlyAScoreCanComeLater(t *testing.T) {
 	}
 }
 
+func TestWhatAnItemDoesNotTell(t *testing.T) {
+	reply := NewSubject(hn.Item{Type: "comment", Text: "rust"}, "")
+	if parse(t, "score<5").Matches(reply) || !parse(t, "rust OR reply-to:pg").MatchesAnyReply(reply) || parse(t, "rust -reply-to:pg").MatchesAnyReply(reply) {
+		t.Error("a missing score or parent decided a match")
+	}
+}
+
 func TestUnclearQueriesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "ends", "a OR": "ends", "(a": "never closed", "a)": "has no", `"a`: "quote", "()": "a term", "rust or go": "capitals", "rust, go": "capitals",
+		"a,b": "capitals", "score=120": "not a score", "*sql": "unclear",
 		"auther:pg": "none of", "author: pg": "straight after", "score>=many": "not a score", "domain:a.com/b": "no path", strings.Repeat("(", 5000): "limit",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {

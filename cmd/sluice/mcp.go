@@ -1,0 +1,25 @@
+package main
+
+import (
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/mcp"
+	"github.com/sluice/sluice/internal/service"
+)
+
+func mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "mcp",
+		Short:   "Offer extraction, Hacker News, search, jobs and SQL to an agent, over stdio",
+		Example: `  {"mcpServers": {"sluice": {"command": "sluice", "args": ["mcp"]}}}`,
+		Args:    cobra.NoArgs,
+		RunE: cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
+			s := service.New(cmd.Context(), a)
+			defer s.Close()
+			return mcp.NewServer(s).Run(cmd.Context(), &sdk.StdioTransport{})
+		}),
+	}
+}

@@ -1,0 +1,97 @@
+package resolve
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Cell gives a cell of a user's table its field's type, as JSON, or nil for an empty
+// one. Unlike Convert it takes the whole text or none, and never guesses.
+func Cell(f *schema.Field, cell gjson.Result, decimalComma bool) (json.RawMessage, error) {
+	text := strings.TrimSpace(cell.Str)
+	if len(text) > 1 && text[0] == '\'' && strings.ContainsAny(strings.TrimSpace(text[1:] + "x")[:1], "=+-@") {
+		text = text[1:] // which kept a spreadsheet from running it
+	}
+	switch {
+	case cell.Type == gjson.Null, cell.Type == gjson.String && text == "":
+		return nil, nil
+	case f.Type == schema.String && (cell.Type == gjson.Number || cell.IsBool()):
+		text = cell.Raw
+	case cell.Type != gjson.String:
+		return json.RawMessage(cell.Raw), nil
+	case f.Type != schema.String && f.Type != schema.Any && (text == "-" || vocab.Nothing.Is(vocab.Fold(text))):
+		return nil, nil
+	}
+	converted, err := cellText(f, text, decimalComma)
+	if err != nil {
+		return nil, fmt.Errorf("%q %w", dom.Clip(text, 60), err)
+	}
+	return converted, nil
+}
+
+func cellText(f *schema.Field, text string, decimalComma bool) (json.RawMessage, error) {
+	switch {
+	case f.Numeric():
+		number, err := cellNumber(text, f.Type == schema.Integer, decimalComma)
+		return json.RawMessage(number), err
+	case f.Type == schema.Boolean:
+		answer, ok := value.Bool(text)
+		if !ok {
+			return nil, errors.New("is neither true nor false")
+		}
+		return json.Marshal(answer)
+	case f.Type == schema.Object, f.Type == schema.Array:
+		if !gjson.Valid(text) || !strings.ContainsAny(text[:1], "[{") {
+			return nil, fmt.Errorf("is not a JSON %s", f.Type)
+		}
+		return json.RawMessage(text), nil
+	case (f.Format == "date" || f.Format == "date-time") && f.Validate(text) != nil:
+		var ok bool
+		if text, ok = toString(f, text, value.Locale{}); !ok {
+			return nil, errors.New("is no date, or could be two: write it with the year first")
+		}
+	}
+	if at := slices.IndexFunc(f.Enum, func(choice any) bool { return vocab.Squeeze(fmt.Sprint(choice)) == vocab.Squeeze(text) }); at >= 0 && f.Validate(text) != nil {
+		return json.Marshal(f.Enum[at])
+	}
+	return json.Marshal(text)
+}
+
+var (
+	exponent = regexp.MustCompile(`^-?\d(\.\d+)?[eE][-+]?\d{1,3}$`)
+	// besideNumber is what may stand around a number: a currency, and a minus sign.
+	besideNumber = regexp.MustCompile(`^[-−+(\s\pZ]*(?:\pL{0,3}\p{Sc}|[A-Z]{3})?[-−.\s\pZ]*\x00[\s\pZ]*(?:\p{Sc}|[A-Z]{3})?\)?$`)
+)
+
+func cellNumber(text string, whole, decimalComma bool) (string, error) {
+	if exponent.MatchString(text) {
+		return text, nil
+	}
+	for n := range value.Numerals(text) {
+		number, ok := n.In(text, '.')
+		if !ok || !besideNumber.MatchString(text[:n.From]+"\x00"+text[n.To:]) {
+			break
+		}
+		if other, _ := n.In(text, ','); other != number && whole {
+			number, _ = n.In(text, 0)
+		} else if other != number && (decimalComma || strings.Contains(n.Digits, ",")) {
+			return "", fmt.Errorf("could be %s or %s: write it without a separator for thousands", number, other)
+		}
+		if strings.ContainsAny(text[:n.From], "-−(") {
+			number = "-" + number
+		}
+		return number, nil
+	}
+	return "", errors.New("is not a number")
+}

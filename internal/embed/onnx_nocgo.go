@@ -1,0 +1,7 @@
+//go:build !cgo
+
+package embed
+
+const hasRuntime = false
+
+func openNetwork(_, _ string) (network, error) { return nil, ErrNone }

@@ -1,0 +1,101 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/store"
+)
+
+const maxConditions = 20
+
+var (
+	condition = regexp.MustCompile(`(?s)^\s*([^<>=!~]*[^<>=!~\s])\s*(<=|>=|!=|<>|==|[<>=~])\s*(.*?)\s*$`)
+	decimal   = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
+	isoDate   = regexp.MustCompile(`^\d{4}-\d\d(-\d\d.*)?$`)
+	joined    = regexp.MustCompile(`(?i)\s(and|or)\s+\S+\s*[<>=~]`)
+	hnFields  = []string{"id", "type", "time", "parent", "story_id", "author", "title", "url", "text", "score", "descendants"}
+)
+
+// ErrFilter is wrapped by the error for a filter that is wrongly written, or names what
+// does not exist.
+var ErrFilter = errors.New("filter")
+
+// Filter reads conditions such as "price<50" on some collections, or on all for none.
+func (x *Index) Filter(ctx context.Context, collections, where []string) (store.Filter, error) {
+	f := store.Filter{}
+	all, err := x.Store.AllCollections(ctx)
+	if err != nil {
+		return f, err
+	}
+	var paths [][]string
+	for _, c := range all {
+		if schema, err := extract.ParseSchema(c.Schema); err == nil && (len(collections) == 0 || slices.Contains(collections, c.Name)) {
+			paths = append(paths, searchPaths(schema)...)
+		}
+	}
+	if len(collections) == 0 || slices.Contains(collections, store.HNCollection) {
+		paths = append(paths, slices.Collect(slices.Chunk(hnFields, 1))...)
+	}
+	for _, name := range collections {
+		if _, err := x.Store.Collection(ctx, name); err != nil && name != store.HNCollection {
+			return f, fmt.Errorf("%w: %w", ErrFilter, err)
+		}
+		f.Collections = append(f.Collections, name)
+	}
+	if len(where) > maxConditions {
+		return f, fmt.Errorf("%w: there may be %d conditions at most", ErrFilter, maxConditions)
+	}
+	for _, text := range where {
+		c, err := parseCondition(text, paths)
+		if err != nil {
+			return f, fmt.Errorf("%w %q: %w", ErrFilter, text, err)
+		}
+		f.Where = append(f.Where, c)
+	}
+	return f, nil
+}
+
+// searchPaths lists the fields that a schema's documents have.
+func searchPaths(schema *extract.Schema) (paths [][]string) {
+	for _, c := range schema.Columns() {
+		paths = append(paths, c.Path)
+	}
+	if schema.IsListing() && !schema.IsArray() { // its hits are the elements of an array in it
+		for _, name := range gjson.GetBytes(schema.JSON(), "@dig:items.properties.@keys|@flatten").Array() {
+			paths = append(paths, []string{name.Str})
+		}
+	}
+	return paths
+}
+
+func parseCondition(text string, paths [][]string) (c store.Condition, err error) {
+	parts := condition.FindStringSubmatch(text)
+	if parts == nil || parts[3] == "" || joined.MatchString(text) {
+		return c, errors.New("write one FIELD, one of < <= > >= = != ~, and a value")
+	}
+	c.Operator, c.Value = strings.NewReplacer("==", "=", "<>", "!=").Replace(parts[2]), strings.Trim(parts[3], `"'`)
+	if c.Numeric = decimal.MatchString(c.Value); !c.Numeric && strings.ContainsAny(c.Operator, "<>") && !isoDate.MatchString(c.Value) {
+		return c, errors.New("compare with a number such as 49.90, or a date such as 2025-04-18")
+	}
+	if name, isInput := strings.CutPrefix(parts[1], "input."); isInput {
+		c.Path, c.Input = []string{name}, true
+		return c, nil
+	}
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		if names[i] = strings.Join(path, "."); strings.EqualFold(names[i], parts[1]) {
+			c.Path = path
+			return c, nil
+		}
+	}
+	slices.Sort(names)
+	return c, fmt.Errorf("there is no such field among %.500s", strings.Join(slices.Compact(names), ", "))
+}

@@ -1,0 +1,185 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sluice/sluice/store"
+)
+
+// A Mode is a way of searching.
+type Mode string
+
+// The modes.
+const (
+	Hybrid   Mode = "hybrid"
+	Semantic Mode = "semantic"
+	Keyword  Mode = "keyword"
+)
+
+// Limits on a query.
+const (
+	MaxLimit      = 1000
+	MaxQueryBytes = 4000
+)
+
+// A Query asks for the best few documents. With no text it asks for the latest that pass its filter.
+type Query struct {
+	Text  string
+	Mode  Mode // Hybrid if empty
+	Limit int
+	store.Filter
+}
+
+// Check reports a query that cannot be run.
+func (q Query) Check() error {
+	switch {
+	case !slices.Contains([]Mode{"", Hybrid, Semantic, Keyword}, q.Mode):
+		return errors.New("the mode must be hybrid, semantic or keyword")
+	case q.Limit < 1 || q.Limit > MaxLimit:
+		return fmt.Errorf("the limit must be from 1 to %d", MaxLimit)
+	case len(q.Text) > MaxQueryBytes:
+		return fmt.Errorf("the query is longer than the limit of %d bytes", MaxQueryBytes)
+	}
+	return nil
+}
+
+// A Hit is one answer.
+type Hit struct {
+	Query string `json:"query"`
+	Rank  int    `json:"rank"`
+	store.Hit
+}
+
+// A Result is the hits, the best first, and what they had to do without.
+type Result struct {
+	Hits  []Hit    `json:"hits"`
+	Notes []string `json:"notes,omitempty"`
+}
+
+const (
+	// depth is how many candidates each way of searching brings to a hybrid search.
+	depth = 50
+	// The keywords' part of a hybrid score; the rest is the cosine's. A query with a model
+	// number names one thing, and any other is more likely to describe it in its own words.
+	namingShare     = 0.6
+	describingShare = 0.2
+)
+
+// Freshen brings a small backlog up to date, so that what was just stored is found with no
+// worker running. It says what is left.
+func (x *Index) Freshen(ctx context.Context, mode Mode) (notes []string, err error) {
+	const patience = 3 * time.Second
+	workers, err := x.Store.Workers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := x.CatchUp(ctx, patience, false); err != nil {
+		return nil, err
+	}
+	if has, _ := x.Store.HasTexts(ctx); has && mode != Keyword {
+		if _, err := x.model(ctx); err == nil && workers == 0 {
+			_ = x.CatchUp(ctx, patience, true) // Search reports a model that fails
+		}
+	}
+	left, err := x.Backlog(ctx)
+	if left.Sources > 0 {
+		notes = append(notes, fmt.Sprintf("%d records and items are not indexed yet, and cannot be found", left.Sources))
+	}
+	if left.Embeddings > 0 && mode != Keyword {
+		notes = append(notes, fmt.Sprintf("%d embeddings are pending, so some texts are found only by keywords", left.Embeddings))
+	}
+	return notes, err
+}
+
+// Search runs a query. A hybrid one goes by keywords alone where no model can be had.
+func (x *Index) Search(ctx context.Context, q Query) (result Result, err error) {
+	if err := q.Check(); err != nil {
+		return result, err
+	}
+	var meanings, keywords []store.Match
+	blank := strings.TrimSpace(q.Text) == ""
+	switch {
+	case blank:
+		keywords, err = x.Store.Latest(ctx, q.Filter, q.Limit)
+	case q.Mode != Semantic:
+		keywords, err = x.Store.Matching(ctx, terms(q.Text), q.Filter, q.Limit, max(q.Limit, depth))
+	}
+	if err == nil && !blank && q.Mode != Keyword {
+		if meanings, err = x.nearest(ctx, q); errors.Is(err, errNoVector) && q.Mode != Semantic {
+			result.Notes, err = []string{"searched by keywords alone, since " + err.Error()}, nil
+		}
+	}
+	if err != nil {
+		return result, err
+	}
+	matches := slices.Concat(meanings, keywords)
+	if len(meanings) > 0 && q.Mode != Semantic {
+		matches = fuse(meanings, keywords, keywordShare(q.Text))
+	}
+	hits, err := x.Store.Hits(ctx, matches[:min(len(matches), q.Limit)])
+	result.Hits = make([]Hit, len(hits))
+	for i, hit := range hits {
+		result.Hits[i] = Hit{q.Text, i + 1, hit}
+	}
+	return result, err
+}
+
+var errNoVector = errors.New("the query cannot be embedded")
+
+func (x *Index) nearest(ctx context.Context, q Query) ([]store.Match, error) {
+	if has, err := x.Store.HasTexts(ctx); err != nil || !has && x.Embedder != nil {
+		return nil, err
+	}
+	model, err := x.model(ctx)
+	var vectors [][]float32
+	if err == nil {
+		vectors, err = x.Embedder.Embed(ctx, []string{q.Text})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errNoVector, err)
+	}
+	return x.Store.Nearest(ctx, model, vectors[0], q.Filter, q.Limit, max(q.Limit, depth))
+}
+
+func keywordShare(query string) float64 {
+	if slices.ContainsFunc(words(query), isCode) {
+		return namingShare
+	}
+	return describingShare
+}
+
+// fuse adds the two scores, which unlike ranks tell an exact model number from a lucky word.
+// A document that one list lacks is taken to lie just below that list's last.
+func fuse(meanings, keywords []store.Match, keywordShare float64) []store.Match {
+	scores := map[int64]float64{}
+	for _, m := range slices.Concat(meanings, keywords) {
+		scores[m.Document] = 0
+	}
+	add := func(list []store.Match, share float64) {
+		own, floor := map[int64]float64{}, 0.0
+		for _, m := range list {
+			own[m.Document] = m.Score
+		}
+		if len(list) >= depth {
+			floor = 0.9 * list[len(list)-1].Score
+		}
+		for document := range scores {
+			scores[document] += share * cmp.Or(own[document], floor)
+		}
+	}
+	add(meanings, 1-keywordShare)
+	add(keywords, keywordShare)
+	var fused []store.Match
+	for _, document := range slices.Sorted(maps.Keys(scores)) {
+		fused = append(fused, store.Match{Document: document, Score: scores[document]})
+	}
+	slices.SortStableFunc(fused, func(a, b store.Match) int { return cmp.Compare(b.Score, a.Score) })
+	return fused
+}
