@@ -50,6 +50,12 @@ services:
       ANTHROPIC_API_KEY:
       OPENAI_API_KEY:
       OLLAMA_API_KEY:
+      SLUICE_EMBED_URL:
+      SLUICE_EMBED_MODEL:
+      SLUICE_EMBED_KEY:
+      HF_ENDPOINT:
+    volumes:
+      - models:/var/cache/sluice
     depends_on:
       postgres:
         condition: service_healthy
@@ -64,3 +70,4 @@ services:
 volumes:
   postgres:
   redis:
+  models:

@@ -247,5 +247,5 @@ func (f fixture) reach(query, want string) {
 
 func (f fixture) exec(statement string) {
 	f.t.Helper()
-	testenv.Value[int](f.t, f.database, "WITH changed AS ("+statement+") SELECT 1")
+	testenv.Exec(f.t, f.database, statement)
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -38,7 +39,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/*.txtar. Each script has a stack of its own, which
 // starts on first need, and a site at $SITE that serves its folder "site". It also has
-// a Hacker News of 40 items, and a webhook at $HOOK.
+// a Hacker News of 40 items, an embedding server, and a webhook at $HOOK.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	examples, err := filepath.Abs("../../examples")
@@ -52,7 +53,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, "PATH="+bin+":"+os.Getenv("PATH"), "SLUICE_HOME="+stack.Home, "SLUICE_CACHE="+stack.Cache, "SITE="+site.URL, "EXAMPLES="+examples)
 			news := testenv.NewNews(t)
 			news.Put(testenv.Threads(1, 40)...)
-			env.Vars = append(append(env.Vars, "HOOK="+testenv.NewReceiver(t).URL), news.Settings()...)
+			env.Vars = slices.Concat(env.Vars, []string{"HOOK=" + testenv.NewReceiver(t).URL}, news.Settings(), new(scripted.Embedder).Serve(t))
 			for _, variable := range os.Environ() { // for the installer, should the cache be empty
 				if name, _, _ := strings.Cut(variable, "="); strings.Contains(name, "SSL") || strings.Contains(name, "CA_BUNDLE") || strings.HasPrefix(name, "CONDA") {
 					env.Vars = append(env.Vars, variable)
@@ -108,9 +109,14 @@ type process struct {
 	stdout, stderr bytes.Buffer
 }
 
+func (s servers) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(s.t.Context(), filepath.Join(bin, name), args...)
+	cmd.Env = append([]string{"SLUICE_DATABASE_URL=" + s.database, "SLUICE_REDIS_URL=" + s.redis, "SLUICE_ALLOW_PRIVATE=1", "SLUICE_EMBED_MODEL=none", "SLUICE_HOME=" + s.t.TempDir()}, s.settings...)
+	return cmd
+}
+
 func (s servers) start(name string, args ...string) *process {
-	p := &process{Cmd: exec.CommandContext(s.t.Context(), filepath.Join(bin, name), args...)}
-	p.Env = append([]string{"SLUICE_DATABASE_URL=" + s.database, "SLUICE_REDIS_URL=" + s.redis, "SLUICE_ALLOW_PRIVATE=1", "SLUICE_HOME=" + s.t.TempDir()}, s.settings...)
+	p := &process{Cmd: s.command(name, args...)}
 	p.Stdout, p.Stderr = &p.stdout, &p.stderr
 	testenv.Must(s.t, p.Start())
 	return p

@@ -109,7 +109,7 @@ func BenchmarkRange(b *testing.B) {
 	s.workers(1)
 	for b.Loop() {
 		b.StopTimer()
-		testenv.Value[int](b, s.database, `WITH emptied AS (DELETE FROM hn_items) SELECT 1`)
+		testenv.Exec(b, s.database, `DELETE FROM hn_items`)
 		b.StartTimer()
 		if rows := s.run("enqueue", "hn", "range", from, to, "--wait"); strings.Count(rows, "\n") != len(items) {
 			b.Fatal("items are missing")

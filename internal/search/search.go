@@ -1,11 +1,9 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -63,29 +61,17 @@ type Result struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-const (
-	// depth is how many candidates each way of searching brings to a hybrid search.
-	depth = 50
-	// The keywords' part of a hybrid score; the rest is the cosine's. A query with a model
-	// number names one thing, and any other is more likely to describe it in its own words.
-	namingShare     = 0.6
-	describingShare = 0.2
-)
-
 // Freshen brings a small backlog up to date, so that what was just stored is found with no
 // worker running. It says what is left.
 func (x *Index) Freshen(ctx context.Context, mode Mode) (notes []string, err error) {
-	const patience = 3 * time.Second
-	workers, err := x.Store.Workers(ctx)
-	if err != nil {
-		return nil, err
-	}
+	const patience, fewTexts = 3 * time.Second, 200
 	if err := x.CatchUp(ctx, patience, false); err != nil {
 		return nil, err
 	}
 	if has, _ := x.Store.HasTexts(ctx); has && mode != Keyword {
-		if _, err := x.model(ctx); err == nil && workers == 0 {
-			_ = x.CatchUp(ctx, patience, true) // Search reports a model that fails
+		_, _ = x.model(ctx) // Search reports a model that fails
+		if left, _ := x.Backlog(ctx); left.Embeddings > 0 && left.Embeddings <= fewTexts {
+			_ = x.CatchUp(ctx, patience, true)
 		}
 	}
 	left, err := x.Backlog(ctx)
@@ -121,7 +107,7 @@ func (x *Index) Search(ctx context.Context, q Query) (result Result, err error) 
 	}
 	matches := slices.Concat(meanings, keywords)
 	if len(meanings) > 0 && q.Mode != Semantic {
-		matches = fuse(meanings, keywords, keywordShare(q.Text))
+		matches = fuse(q.Text, meanings, keywords)
 	}
 	hits, err := x.Store.Hits(ctx, matches[:min(len(matches), q.Limit)])
 	result.Hits = make([]Hit, len(hits))
@@ -146,40 +132,4 @@ func (x *Index) nearest(ctx context.Context, q Query) ([]store.Match, error) {
 		return nil, fmt.Errorf("%w: %w", errNoVector, err)
 	}
 	return x.Store.Nearest(ctx, model, vectors[0], q.Filter, q.Limit, max(q.Limit, depth))
-}
-
-func keywordShare(query string) float64 {
-	if slices.ContainsFunc(words(query), isCode) {
-		return namingShare
-	}
-	return describingShare
-}
-
-// fuse adds the two scores, which unlike ranks tell an exact model number from a lucky word.
-// A document that one list lacks is taken to lie just below that list's last.
-func fuse(meanings, keywords []store.Match, keywordShare float64) []store.Match {
-	scores := map[int64]float64{}
-	for _, m := range slices.Concat(meanings, keywords) {
-		scores[m.Document] = 0
-	}
-	add := func(list []store.Match, share float64) {
-		own, floor := map[int64]float64{}, 0.0
-		for _, m := range list {
-			own[m.Document] = m.Score
-		}
-		if len(list) >= depth {
-			floor = 0.9 * list[len(list)-1].Score
-		}
-		for document := range scores {
-			scores[document] += share * cmp.Or(own[document], floor)
-		}
-	}
-	add(meanings, 1-keywordShare)
-	add(keywords, keywordShare)
-	var fused []store.Match
-	for _, document := range slices.Sorted(maps.Keys(scores)) {
-		fused = append(fused, store.Match{Document: document, Score: scores[document]})
-	}
-	slices.SortStableFunc(fused, func(a, b store.Match) int { return cmp.Compare(b.Score, a.Score) })
-	return fused
 }

@@ -61,15 +61,22 @@ func pairs(word string) []string {
 // maxTerms bounds the words of a query that keyword search looks for.
 const maxTerms = 48
 
-// terms returns a query's words. A long code counts as a prefix too, since a shop may add
-// a colour or a region to it.
+// terms returns a query's words. A model number also counts as a prefix, without the letters
+// at its end, which a shop may change for a colour or a region, and with a short word before
+// it: "MDR EX55/BLK" finds MDREX55BK.
 func terms(query string) []string {
-	const prefixFrom = 6
+	const shortestStem, longestSeries = 5, 4
 	all := words(query)
 	all = all[:min(len(all), maxTerms)]
-	for _, word := range slices.Clone(all) {
-		if isCode(word) && len(word) >= prefixFrom {
-			all = append(all, word+":*")
+	for i, word := range slices.Clone(all) {
+		stems := []string{strings.TrimRightFunc(word, unicode.IsLetter)}
+		if i > 0 && len(all[i-1]) <= longestSeries && !strings.ContainsFunc(all[i-1], unicode.IsDigit) {
+			stems = append(stems, all[i-1]+stems[0])
+		}
+		for _, stem := range stems {
+			if isCode(stem) && len(stem) >= shortestStem {
+				all = append(all, stem+":*")
+			}
 		}
 	}
 	return all

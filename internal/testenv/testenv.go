@@ -93,15 +93,30 @@ func Redis(t testing.TB) string {
 	return url
 }
 
+func connect(t testing.TB, databaseURL string) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), databaseURL+"&search_path=sluice_private,public")
+	Must(t, err)
+	return conn
+}
+
 // Value returns the one value that a query of the private tables gives.
 func Value[T any](t testing.TB, databaseURL, query string) T {
 	t.Helper()
-	conn, err := pgx.Connect(t.Context(), databaseURL+"&search_path=sluice_private")
-	Must(t, err)
+	conn := connect(t, databaseURL)
 	defer conn.Close(t.Context())
 	var value T
 	Must(t, conn.QueryRow(t.Context(), query).Scan(&value))
 	return value
+}
+
+// Exec runs statements on the private tables.
+func Exec(t testing.TB, databaseURL, statements string) {
+	t.Helper()
+	conn := connect(t, databaseURL)
+	defer conn.Close(t.Context())
+	_, err := conn.Exec(t.Context(), statements)
+	Must(t, err)
 }
 
 // Must ends a test on an error.

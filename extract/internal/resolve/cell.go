@@ -83,9 +83,9 @@ func cellNumber(text string, whole, decimalComma bool) (string, error) {
 		if !ok || !besideNumber.MatchString(text[:n.From]+"\x00"+text[n.To:]) {
 			break
 		}
-		if other, _ := n.In(text, ','); other != number && whole {
+		if other, _ := n.In(text, ','); other != number && whole && strings.Contains(n.Digits, ",") != decimalComma {
 			number, _ = n.In(text, 0)
-		} else if other != number && (decimalComma || strings.Contains(n.Digits, ",")) {
+		} else if other != number && (whole || decimalComma || strings.Contains(n.Digits, ",")) {
 			return "", fmt.Errorf("could be %s or %s: write it without a separator for thousands", number, other)
 		}
 		if strings.ContainsAny(text[:n.From], "-−(") {

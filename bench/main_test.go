@@ -1,0 +1,43 @@
+package bench
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/sluice/sluice/internal/config"
+	"github.com/sluice/sluice/internal/embed"
+	"github.com/sluice/sluice/internal/local"
+	"github.com/sluice/sluice/internal/testenv"
+	"github.com/sluice/sluice/store"
+)
+
+var python = flag.String("python", "", "a Python that has the peers installed")
+
+func TestMain(m *testing.M) { os.Exit(testenv.Main(m)) }
+
+func peer(b *testing.B, script string, args ...string) *exec.Cmd {
+	if *python == "" {
+		b.Skip("name the peers' Python with -python")
+	}
+	return exec.CommandContext(b.Context(), *python, append([]string{"peers/" + script}, args...)...)
+}
+
+func openStore(b *testing.B) (ledger *store.Store, url string) {
+	url = testenv.Database(b)
+	ledger, err := store.Open(b.Context(), store.Options{URL: url})
+	testenv.Must(b, err)
+	b.Cleanup(ledger.Close)
+	return ledger, url
+}
+
+func embedder(b *testing.B) embed.Embedder {
+	settings, err := config.Load()
+	testenv.Must(b, err)
+	model, err := embed.New(settings.Embed, local.Stack{Cache: settings.Cache})
+	testenv.Must(b, err)
+	_, err = model.Embed(b.Context(), []string{"ready"})
+	testenv.Must(b, err)
+	return model
+}
