@@ -12,7 +12,7 @@ type Filter struct {
 	Collections  []string
 	Since, Until time.Time // of an item's posting, or a record's latest valid visit
 	Where        []Condition
-	// Current leaves out the records whose latest visit found them gone.
+	// Current leaves out the records that are Gone.
 	Current bool
 }
 
@@ -54,7 +54,7 @@ func (f Filter) sql(p *params) string {
 		all = append(all, c.sql(p))
 	}
 	if f.Current {
-		all = append(all, ofRecord("last_status")+" IS DISTINCT FROM 'not_found'")
+		all = append(all, "coalesce("+ofRecord("last_status")+" NOT IN ('not_found', 'empty'), true)")
 	}
 	return strings.Join(all, " AND ")
 }

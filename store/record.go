@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"iter"
 	"time"
 
@@ -51,15 +52,35 @@ type Record struct {
 	LastStatus string          `json:"last_status"`
 }
 
+// Gone reports whether the latest visit found no page, or another kind of page.
+func (r Record) Gone() bool {
+	return r.LastStatus == string(extract.StatusNotFound) || r.LastStatus == string(extract.StatusEmpty)
+}
+
+const selectRecords = `SELECT key, url, data, input, checked_at, last_status FROM records WHERE collection_id = (SELECT id FROM collections WHERE name = $1)`
+
+func scanRecord(row pgx.CollectableRow) (r Record, err error) {
+	err = row.Scan(&r.Key, &r.URL, (*[]byte)(&r.Data), (*[]byte)(&r.Input), &r.CheckedAt, &r.LastStatus)
+	r.CheckedAt = r.CheckedAt.UTC()
+	return r, err
+}
+
 // Records streams a collection's, in the order in which they first came.
 func (s *Store) Records(ctx context.Context, collection string) iter.Seq2[Record, error] {
-	read := func(row pgx.CollectableRow) (r Record, err error) {
-		err = row.Scan(&r.Key, &r.URL, (*[]byte)(&r.Data), (*[]byte)(&r.Input), &r.CheckedAt, &r.LastStatus)
-		r.CheckedAt = r.CheckedAt.UTC()
-		return r, err
+	return stream(ctx, s, scanRecord, selectRecords+` ORDER BY id`, collection)
+}
+
+// ErrNoRecord is the error for a key that a collection does not have.
+var ErrNoRecord = errors.New("there is no such record")
+
+// Record returns one.
+func (s *Store) Record(ctx context.Context, collection, key string) (Record, error) {
+	rows, _ := s.pool.Query(ctx, selectRecords+` AND md5(key) = md5($2)`, collection, storable(key))
+	record, err := pgx.CollectOneRow(rows, scanRecord)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return record, ErrNoRecord
 	}
-	return stream(ctx, s, read, `
-		SELECT key, url, data, input, checked_at, last_status FROM records WHERE collection_id = (SELECT id FROM collections WHERE name = $1) ORDER BY id`, collection)
+	return record, err
 }
 
 // InputNames lists the first thousand names that a collection's records have in their input.

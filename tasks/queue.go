@@ -59,6 +59,9 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	return &Queue{store: options.Store, redis: client, client: asynq.NewClientFromRedisClient(client), name: "sluice:" + options.Store.ID(), lease: defaultLease}, nil
 }
 
+// Redis returns the connections, for whatever else is kept there.
+func (q *Queue) Redis() *redis.Client { return q.redis }
+
 // Close closes the connections to Redis. The store stays open.
 func (q *Queue) Close() error { return q.redis.Close() }
 

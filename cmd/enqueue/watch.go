@@ -50,7 +50,7 @@ reply-to:NAME, type:story and score>=N. Terms side by side must all hold.`,
 			if err != nil {
 				return err
 			}
-			return cli.PrintHN(cmd, &cli.HNOutput{Format: *format, Fields: hn.ItemFields}, cli.Each(past...))
+			return cli.PrintHN(cmd, &cli.HNOutput{Format: *format, Fields: hn.ItemFields}, output.Each(past...))
 		}
 		if w.Query == "list" || args[0] == "remove" && len(args) == 2 {
 			return cli.Usagef("to manage watches use 'enqueue hn watches'; to watch for these words put them in quotes")

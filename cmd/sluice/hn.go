@@ -106,7 +106,7 @@ func hnUserCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cli.PrintHN(cmd, out, cli.Each(user))
+		return cli.PrintHN(cmd, out, output.Each(user))
 	})
 	return cmd
 }
@@ -129,7 +129,7 @@ func hnSearchCommand() *cobra.Command {
 }
 
 func printAnswer(cmd *cobra.Command, out *cli.HNOutput, answer hn.Answer) error {
-	return cmp.Or(cli.PrintHN(cmd, out, cli.Each(answer.Rows...)), printNotes(cmd, answer))
+	return cmp.Or(cli.PrintHN(cmd, out, output.Each(answer.Rows...)), printNotes(cmd, answer))
 }
 
 func printNotes(cmd *cobra.Command, answer hn.Answer) error {

@@ -14,7 +14,7 @@ import (
 func (a *App) Examples(ctx context.Context, rows []input.Example, policy fetch.Policy) ([]extract.Example, error) {
 	examples := make([]extract.Example, len(rows))
 	for i, row := range rows {
-		page, err := a.page(ctx, row.Row, policy)
+		page, err := a.Page(ctx, row.Row, policy)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", row.URL, err)
 		}
@@ -23,7 +23,8 @@ func (a *App) Examples(ctx context.Context, rows []input.Example, policy fetch.P
 	return examples, nil
 }
 
-func (a *App) page(ctx context.Context, row input.Row, policy fetch.Policy) (extract.Page, error) {
+// Page reads a row's saved copy, or fetches its page.
+func (a *App) Page(ctx context.Context, row input.Row, policy fetch.Policy) (extract.Page, error) {
 	if content, err := row.Content(); content != nil || err != nil {
 		return extract.Page{URL: row.Address, Body: content}, err
 	}

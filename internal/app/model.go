@@ -26,7 +26,7 @@ func (a *App) HasModel() bool { return a.Settings.LLM.Provider != "" }
 // Model returns the language model. Its errors are in the settings.
 func (a *App) Model() (*llm.Model, error) {
 	if !a.HasModel() {
-		return nil, errors.New("this needs a language model: set SLUICE_LLM to anthropic, openai or ollama")
+		return nil, errors.New("this needs a language model: set SLUICE_LLM to anthropic, openai or ollama, and SLUICE_LLM_MODEL to its name")
 	}
 	return a.model.get(func() (*llm.Model, error) {
 		model, err := llm.New(a.Settings.LLM)

@@ -148,7 +148,7 @@ func (f *ExtractFlags) sources(cmd *cobra.Command, args []string, a *app.App) ([
 		}
 		named = append(named, row)
 	}
-	sources := []iter.Seq2[input.Row, error]{Each(named...)}
+	sources := []iter.Seq2[input.Row, error]{output.Each(named...)}
 	for _, path := range f.lists {
 		rows, err := OpenList(cmd, a, input.List{Name: path, URLColumn: f.urlColumn})
 		if err != nil {

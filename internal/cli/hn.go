@@ -101,14 +101,3 @@ func PrintHN[Row hn.Row | hn.Item | hn.User](cmd *cobra.Command, o *HNOutput, ro
 	}
 	return w.CloseNarrow()
 }
-
-// Each yields values that come with no error.
-func Each[T any](values ...T) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for _, v := range values {
-			if !yield(v, nil) {
-				return
-			}
-		}
-	}
-}

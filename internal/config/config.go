@@ -29,6 +29,8 @@ type Settings struct {
 	LLM          llm.Config // with no Provider for no model
 	HN           hn.Config
 	Embed        embed.Config
+	AgentSecret  string // signs customers' tokens
+	StaffToken   string // guards the server
 }
 
 // Load reads the settings from the environment.
@@ -41,6 +43,8 @@ func Load() (Settings, error) {
 		Home:        cmp.Or(os.Getenv("SLUICE_HOME"), home),
 		Cache:       cmp.Or(os.Getenv("SLUICE_CACHE"), cache),
 		Proxy:       os.Getenv("SLUICE_PROXY"),
+		AgentSecret: os.Getenv("SLUICE_AGENT_SECRET"),
+		StaffToken:  os.Getenv("SLUICE_STAFF_TOKEN"),
 		Embed: embed.Config{
 			URL: os.Getenv("SLUICE_EMBED_URL"), Model: os.Getenv("SLUICE_EMBED_MODEL"), Key: strings.TrimSpace(os.Getenv("SLUICE_EMBED_KEY")),
 			Hub: os.Getenv("HF_ENDPOINT"), Runtime: os.Getenv("SLUICE_ONNX_RUNTIME"),

@@ -78,11 +78,10 @@ func TestScripts(t *testing.T) {
 					ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("site/%d.html", n)), []byte(scripted.HarbourPage(n)), 0o600))
 					ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf("site/swapped-%d.html", n)), []byte(swap.Replace(scripted.HarbourPage(n))), 0o600))
 				}
-				for _, setting := range scripted.HarbourModel().Serve(t) {
-					name, value, _ := strings.Cut(setting, "=")
-					ts.Setenv(name, value)
-				}
+				setAll(ts, scripted.HarbourModel().Serve(t))
 			},
+			// puppet sets the variables for a model that calls the tools that a message names.
+			"puppet": func(ts *testscript.TestScript, _ bool, _ []string) { setAll(ts, puppet(t)) },
 			// expand FILE... replaces the variables in files.
 			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
 				for _, name := range args {
@@ -91,6 +90,13 @@ func TestScripts(t *testing.T) {
 			},
 		},
 	})
+}
+
+func setAll(ts *testscript.TestScript, settings []string) {
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		ts.Setenv(name, value)
+	}
 }
 
 // servers are the settings of commands that share a database and a Redis.

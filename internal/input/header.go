@@ -16,8 +16,8 @@ const headerSearch = 30
 // urlNames are the usual names of a URL column, the likeliest first.
 var urlNames = []string{"url", "urls", "producturl", "pageurl", "link", "links", "productlink", "href", "uri"}
 
-// squeeze makes "Product URL" and "product_url" the same name.
-func squeeze(name string) string {
+// Spelling makes "Product URL" and "product_url" the same name.
+func Spelling(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -25,9 +25,6 @@ func squeeze(name string) string {
 		return -1
 	}, norm.NFKD.String(name))
 }
-
-// SameName reports whether two names of a column differ only in spelling.
-func SameName(a, b string) bool { return a == b || squeeze(a) == squeeze(b) }
 
 // A header says which column is which.
 type header struct {
@@ -40,7 +37,7 @@ func (l List) header(cells []string) (header, bool) {
 	squeezed := make([]string, len(cells))
 	h := header{names: make([]string, len(cells)), url: -1}
 	for i, cell := range cells {
-		squeezed[i], h.names[i] = squeeze(cell), strings.TrimSpace(cell)
+		squeezed[i], h.names[i] = Spelling(cell), strings.TrimSpace(cell)
 		if h.names[i] == "" || slices.Contains(h.names[:min(i, maxColumns)], h.names[i]) {
 			h.names[i] = fmt.Sprintf("%s (column %d)", h.names[i], i+1)
 			h.names[i] = strings.TrimSpace(h.names[i])
@@ -52,7 +49,7 @@ func (l List) header(cells []string) (header, bool) {
 	}
 	wanted := urlNames
 	if l.URLColumn != "" {
-		wanted = []string{squeeze(l.URLColumn)}
+		wanted = []string{Spelling(l.URLColumn)}
 	}
 	for _, name := range wanted {
 		if h.url = slices.Index(squeezed, name); h.url >= 0 {

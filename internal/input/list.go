@@ -36,7 +36,7 @@ type Table struct {
 }
 
 func (t *Table) isHeader(squeezed []string) bool {
-	has := func(name string) bool { return slices.Contains(squeezed, squeeze(name)) }
+	has := func(name string) bool { return slices.Contains(squeezed, Spelling(name)) }
 	return t.Or != "" && has(t.Or) || slices.ContainsFunc(t.Any, has) && !slices.ContainsFunc(t.Needs, func(name string) bool { return !has(name) })
 }
 

@@ -30,10 +30,10 @@ const (
 
 // A Message is one turn. Pass the model's own back unchanged.
 type Message struct {
-	Role    Role
-	Text    string
-	Calls   []Call // that the assistant makes
-	Answers Call   // the one whose result a Tool message is
+	Role    Role   `json:"role"`
+	Text    string `json:"text,omitempty"`
+	Calls   []Call `json:"calls,omitempty"`  // that the assistant makes
+	Answers Call   `json:"answers,omitzero"` // the one whose result a Tool message is
 
 	// signed is the turn as Anthropic sent it, whose reasoning it wants back.
 	signed *anthropic.MessageParam
@@ -41,9 +41,9 @@ type Message struct {
 
 // A Call asks for a tool to be run. Its arguments are the model's, and unchecked.
 type Call struct {
-	ID        string
-	Name      string
-	Arguments json.RawMessage
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
 }
 
 // A Function is a tool that the model may call.

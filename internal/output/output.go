@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -208,8 +209,16 @@ func One(out io.Writer, format Format, v any) error {
 
 // All writes values that encode as objects with the same members.
 func All[T any](out io.Writer, format Format, values []T) error {
+	return Stream(out, format, Each(values...))
+}
+
+// Stream is All for values that may end in an error.
+func Stream[T any](out io.Writer, format Format, values iter.Seq2[T, error]) error {
 	w := NewWriter(out, format, nil)
-	for _, v := range values {
+	for v, err := range values {
+		if err != nil {
+			return err
+		}
 		var cells []json.RawMessage
 		w.columns, cells = members(Marshal(v))
 		if err := w.Row(cells); err != nil {
@@ -226,4 +235,15 @@ func members(object json.RawMessage) (names []string, values []json.RawMessage) 
 		return true
 	})
 	return names, values
+}
+
+// Each yields values that come with no error.
+func Each[T any](values ...T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, v := range values {
+			if !yield(v, nil) {
+				return
+			}
+		}
+	}
 }

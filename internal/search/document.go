@@ -102,13 +102,13 @@ func document(data gjson.Result, source store.Source) store.Document {
 	keys := clip(strings.Join(slices.Concat(t.keys, input.keys, input.meaningful), " "), maxText)
 	d := store.Document{Data: json.RawMessage(data.Raw), Title: strings.Join(words(clip(t.title, maxText)), " "), Body: strings.Join(words(body+" "+keys), " ")}
 	if source.Embed {
-		d.Passages = passages(clip(t.title, maxTitle), body)
+		d.Passages = Passages(clip(t.title, maxTitle), body)
 	}
 	return d
 }
 
-// passages cuts a text after a line, a sentence or a word, and puts the title before each part.
-func passages(title, body string) (all []string) {
+// Passages cuts a text after a line, a sentence or a word, and puts the title before each part.
+func Passages(title, body string) (all []string) {
 	for more := title != "" || body != ""; more; more = body != "" {
 		part := clip(body, passageBytes-len(title))
 		for _, seam := range []string{"\n", ". ", " "} {

@@ -168,7 +168,7 @@ func FuzzPassages(f *testing.F) {
 	f.Add("Tïtle", strings.Repeat("Wörds. 鉄", 300))
 	f.Fuzz(func(t *testing.T, title, body string) {
 		body = strings.ToValidUTF8(body, "")
-		parts := passages("", body)
+		parts := Passages("", body)
 		if strings.Join(strings.Fields(strings.Join(parts, "")), "") != strings.Join(strings.Fields(body), "") {
 			t.Fatalf("text was lost: %q", parts)
 		}

@@ -128,7 +128,7 @@ func (im Importer) read(row input.Row) (r store.Record, isElement bool, err erro
 // member finds a cell by any spelling of its name.
 func member(cells gjson.Result, name string) string {
 	for key, value := range cells.ForEach {
-		if input.SameName(key.Str, name) && value.String() != "" {
+		if input.Spelling(key.Str) == input.Spelling(name) && value.String() != "" {
 			return value.String()
 		}
 	}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/output"
+)
+
+func agentCommand() *cobra.Command {
+	var caller agent.Caller
+	cmd := &cobra.Command{
+		Use:   "agent",
+		Short: "Chat with the shop's support agent, and look after its data",
+		Example: `  sluice agent import orders orders.csv
+  sluice agent --customer C-17
+  sluice agent ask "Do you have a kettle under 30?"`,
+		Args: cobra.NoArgs,
+	}
+	cmd.PersistentFlags().String("collection", "product", "the `name` of the collection with the shop's products")
+	cmd.PersistentFlags().StringVar(&caller.Customer, "customer", "", "talk as the customer with this `id` or e-mail address (default: a guest)")
+	cmd.PersistentFlags().StringVar(&caller.Conversation, "conversation", "", "go on with the conversation of this `id`")
+	open := agentFlags(cmd)
+	cmd.RunE = cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
+		support, err := open(cmd, a)
+		if err != nil {
+			return err
+		}
+		return chat{cmd, support, &caller, lines(cmd)}.run()
+	})
+
+	ask := &cobra.Command{Use: "ask QUESTION", Short: "Ask one question; a ticket stays unconfirmed", Args: cobra.MinimumNArgs(1)}
+	format := cli.FormatFlag(ask)
+	ask.RunE = cli.Run(func(cmd *cobra.Command, args []string, a *app.App) error {
+		support, err := open(cmd, a)
+		if err != nil {
+			return err
+		}
+		answer, err := support.Reply(cmd.Context(), caller, strings.Join(args, " "), nil)
+		if err != nil {
+			return err
+		} else if format.For(cmd.OutOrStdout()) != output.Table {
+			return output.One(cmd.OutOrStdout(), *format, answer)
+		}
+		return showAnswer(cmd.OutOrStdout(), answer)
+	})
+	cmd.AddCommand(ask, agentImportCommand(), ticketsCommand(), auditCommand(), tokenCommand())
+	return cmd
+}
+
+// agentFlags adds the flags for new tickets to a command that has --collection. What it
+// returns opens the agent.
+func agentFlags(cmd *cobra.Command) func(*cobra.Command, *app.App) (*agent.Agent, error) {
+	webhook := cli.WebhookFlags(cmd)
+	return func(cmd *cobra.Command, a *app.App) (*agent.Agent, error) {
+		notify, err := webhook()
+		if _, unset := a.Model(); err != nil || unset != nil {
+			return nil, cli.Usage(cmp.Or(err, unset))
+		}
+		support, err := a.Agent(cmd.Context(), cmd.Flag("collection").Value.String(), notify)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := support.Index.Store.Collection(cmd.Context(), support.Collection); err != nil {
+			cmd.PrintErrf("Warning: the agent has no products, since %s. Name theirs with --collection.\n", output.Printable(err.Error()))
+		}
+		return support, nil
+	}
+}
+
+func showAnswer(out io.Writer, answer agent.Answer) error {
+	text := answer.Text + "\n"
+	if answer.Redacted {
+		text = "(A password or a card number was taken out of your message.)\n" + text
+	}
+	if answer.Sources != nil {
+		text += "Sources: " + strings.Join(answer.Sources, ", ") + "\n"
+	}
+	if d := answer.Draft; d != nil {
+		text += fmt.Sprintf("\nA ticket, not sent: %s\n%s\n", d.Subject, d.Description)
+		if d.Order+d.Contact != "" {
+			text += fmt.Sprintf("Order: %s. Reply to: %s.\n", cmp.Or(d.Order, "none"), cmp.Or(d.Contact, d.Customer))
+		}
+	}
+	_, err := io.WriteString(out, output.Lines(text))
+	return err
+}
+
+type chat struct {
+	cmd    *cobra.Command
+	agent  *agent.Agent
+	caller *agent.Caller
+	typed  <-chan string
+}
+
+func (c chat) read(prompt string) (line string, more bool) {
+	if stdin, ok := c.cmd.InOrStdin().(*os.File); ok && output.IsTerminal(stdin) {
+		c.cmd.PrintErr(prompt)
+	}
+	select {
+	case line, more = <-c.typed:
+	case <-c.cmd.Context().Done():
+	}
+	return line, more
+}
+
+// run goes on after a turn that fails, so that the conversation is not lost.
+func (c chat) run() (failure error) {
+	for line, more := c.read("> "); more; line, more = c.read("> ") {
+		if line == "" {
+			continue
+		}
+		if failure = c.exchange(line); failure != nil {
+			c.cmd.PrintErrln("That did not work:", output.Printable(failure.Error()))
+		}
+	}
+	if c.caller.Conversation != "" {
+		c.cmd.PrintErrln("To go on later: --conversation", output.Printable(c.caller.Conversation))
+	}
+	return failure
+}
+
+func (c chat) exchange(line string) error {
+	answer, err := c.agent.Reply(c.cmd.Context(), *c.caller, line, func(use agent.ToolUse) {
+		c.cmd.PrintErrln(output.Printable(fmt.Sprintf("  [%s %s]", use.Name, use.Arguments)))
+	})
+	if err != nil {
+		return err
+	}
+	c.caller.Conversation = answer.Conversation
+	if err := showAnswer(c.cmd.OutOrStdout(), answer); err != nil || answer.Draft == nil {
+		return err
+	}
+	switch reply, _ := c.read("Send it? [y/N] "); strings.ToLower(reply) {
+	case "y", "yes":
+		if answer, err = c.agent.Confirm(c.cmd.Context(), *c.caller, answer.Draft.ID); err != nil {
+			return err
+		}
+		return showAnswer(c.cmd.OutOrStdout(), answer)
+	case "", "n", "no":
+		return showAnswer(c.cmd.OutOrStdout(), agent.Answer{Text: "It was not sent."})
+	default:
+		return c.exchange(reply)
+	}
+}

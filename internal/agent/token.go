@@ -1,0 +1,43 @@
+package agent
+
+import (
+	"errors"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+)
+
+// A Secret is shared with the shop, which signs a token with it for a customer who has
+// signed in: a JWT in HS256, with the customer in "sub", and an "exp".
+type Secret string
+
+// Check reports a secret that is missing, or could be guessed.
+func (s Secret) Check() error {
+	if len(s) < 32 {
+		return errors.New("set SLUICE_AGENT_SECRET to at least 32 random characters, shared with the shop")
+	}
+	return nil
+}
+
+// Sign makes a token.
+func (s Secret) Sign(customer string, life time.Duration) (string, error) {
+	if err := s.Check(); err != nil {
+		return "", err
+	}
+	claims := jwt.RegisteredClaims{Subject: customer, ExpiresAt: jwt.NewNumericDate(time.Now().Add(life))}
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(s))
+}
+
+// ErrToken is the error for any token that does not hold.
+var ErrToken = errors.New("the customer's token is not valid, or has expired")
+
+// Customer returns who a token was signed for.
+func (s Secret) Customer(token string) (string, error) {
+	var claims jwt.RegisteredClaims
+	_, err := jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return []byte(s), s.Check() },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired())
+	if err != nil || claims.Subject == "" {
+		return "", ErrToken
+	}
+	return claims.Subject, nil
+}

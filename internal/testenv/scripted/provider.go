@@ -1,0 +1,146 @@
+package scripted
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/sluice/sluice/internal/llm"
+)
+
+// Providers are those whose wire formats Provider speaks.
+var Providers = []string{"anthropic", "openai", "ollama"}
+
+// A Chat gives a model's next turn. Its calls need no ids.
+type Chat func(history []llm.Message) llm.Message
+
+// Provider serves a script in a provider's format. As the real ones do, it answers 400 to a
+// history that is malformed, and it fails the test too.
+func Provider(t testing.TB, name string, script Chat) llm.Config {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		history, err := readHistory(name, gjson.GetBytes(body, "messages").Array())
+		if err = errors.Join(err, checkHistory(history, name != "ollama")); err != nil {
+			t.Errorf("%v in %s", err, body)
+			http.Error(w, `{"error": {"message": "malformed history"}}`, http.StatusBadRequest)
+			return
+		}
+		reply := script(history)
+		for i := range reply.Calls {
+			reply.Calls[i].ID = fmt.Sprintf("id_%d_%d", len(history), i)
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(wire(name, reply))
+	}))
+	t.Cleanup(server.Close)
+	return llm.Config{Provider: name, URL: server.URL, Model: "scripted"}
+}
+
+func readHistory(provider string, messages []gjson.Result) (history []llm.Message, err error) {
+	for i, m := range messages {
+		own := llm.Message{Role: llm.Role(m.Get("role").Str), Text: m.Get("content").Str, Answers: llm.Call{ID: m.Get("tool_call_id").Str}}
+		for _, call := range m.Get("tool_calls").Array() {
+			own.Calls = append(own.Calls, llm.Call{ID: call.Get("id").Str, Name: call.Get("function.name").Str, Arguments: []byte(call.Get("function.arguments").String())})
+		}
+		results := 0
+		for _, block := range m.Get("content").Array() {
+			switch block.Get("type").Str {
+			case "text":
+				own.Text += block.Get("text").Str
+			case "tool_use":
+				own.Calls = append(own.Calls, llm.Call{ID: block.Get("id").Str, Name: block.Get("name").Str, Arguments: []byte(block.Get("input").Raw)})
+			case "tool_result":
+				history, results = append(history, llm.Message{Role: llm.Tool, Text: block.Get("content.0.text").Str, Answers: llm.Call{ID: block.Get("tool_use_id").Str}}), results+1
+			}
+		}
+		if provider == "anthropic" && results > 0 && (i == 0 || messages[i-1].Get("role").Str != "assistant") {
+			err = errors.New("the results of one turn are not in one message")
+		}
+		if own.Role != "system" && results == 0 {
+			history = append(history, own)
+		}
+	}
+	return history, err
+}
+
+func checkHistory(history []llm.Message, hasIDs bool) error {
+	if len(history) == 0 || history[0].Role != llm.User || history[len(history)-1].Role == llm.Assistant {
+		return errors.New("the history must begin with the user, and not end with the model")
+	}
+	var open []llm.Call
+	for _, m := range history {
+		switch {
+		case m.Role == llm.Tool && (len(open) == 0 || hasIDs && m.Answers.ID != open[0].ID):
+			return errors.New("a result has no call")
+		case m.Role == llm.Tool:
+			open = open[1:]
+		case len(open) > 0:
+			return errors.New("a call has no result")
+		case strings.TrimSpace(m.Text) == "" && m.Calls == nil:
+			return errors.New("a message is empty")
+		case slices.ContainsFunc(m.Calls, func(c llm.Call) bool { return !json.Valid(c.Arguments) || c.Arguments[0] != '{' }):
+			return errors.New("a call's arguments are no object")
+		default:
+			open = m.Calls
+		}
+	}
+	if len(open) > 0 {
+		return errors.New("a call has no result")
+	}
+	return nil
+}
+
+type object = map[string]any
+
+func wire(provider string, m llm.Message) object {
+	var blocks, calls []object
+	if m.Text != "" {
+		blocks = []object{{"type": "text", "text": m.Text}}
+	}
+	for _, c := range m.Calls {
+		blocks = append(blocks, object{"type": "tool_use", "id": c.ID, "name": c.Name, "input": c.Arguments})
+		if provider == "openai" {
+			calls = append(calls, object{"id": c.ID, "type": "function", "function": object{"name": c.Name, "arguments": string(c.Arguments)}})
+		} else {
+			calls = append(calls, object{"function": object{"name": c.Name, "arguments": c.Arguments}})
+		}
+	}
+	message := object{"role": "assistant", "content": m.Text, "tool_calls": calls}
+	switch provider {
+	case "anthropic":
+		return object{"type": "message", "role": "assistant", "content": blocks, "stop_reason": []string{"end_turn", "tool_use"}[min(1, len(calls))]}
+	case "openai":
+		return object{"choices": []object{{"message": message, "finish_reason": []string{"stop", "tool_calls"}[min(1, len(calls))]}}}
+	}
+	return object{"message": message, "done": true, "done_reason": "stop"}
+}
+
+// Puppet is a model that does as it is told. For each line "TOOL {arguments}" of the user's it
+// calls that tool, and then it says what the tools returned. To any other message it says how
+// many the user has sent.
+func Puppet(history []llm.Message) (reply llm.Message) {
+	last := history[len(history)-1]
+	for _, m := range slices.Backward(history) {
+		if m.Role != llm.Tool {
+			break
+		}
+		reply.Text = strings.TrimSpace(m.Text + "\n" + reply.Text)
+	}
+	for line := range strings.Lines(last.Text) {
+		if name, arguments, _ := strings.Cut(strings.TrimSpace(line), " "); last.Role == llm.User && strings.HasPrefix(arguments, "{") {
+			reply.Calls = append(reply.Calls, llm.Call{Name: name, Arguments: []byte(arguments)})
+		}
+	}
+	if reply.Text == "" && reply.Calls == nil {
+		reply.Text = fmt.Sprint("message ", len(slices.DeleteFunc(history, func(m llm.Message) bool { return m.Role != llm.User })))
+	}
+	return reply
+}

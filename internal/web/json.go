@@ -1,0 +1,70 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+)
+
+// A problem is an error that the caller is told of.
+type problem struct {
+	status int
+	text   string
+}
+
+func (p problem) Error() string { return p.text }
+
+// A failure is the body of any reply that is not a success.
+type failure struct {
+	Error string `json:"error"`
+}
+
+// explain keeps an error that is not a problem to the log, since it may say too much.
+func explain(r *http.Request, err error) problem {
+	if p, ok := errors.AsType[problem](err); ok {
+		return p
+	} else if r.Context().Err() == nil {
+		slog.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)
+	}
+	return problem{http.StatusInternalServerError, "something went wrong on our side: please try again"}
+}
+
+func fail(w http.ResponseWriter, r *http.Request, err error) {
+	p := explain(r, err)
+	if p.status == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", "10")
+	}
+	respond(w, p.status, failure{p.text})
+}
+
+func respond[T any](w http.ResponseWriter, status int, body T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // it fails only for a caller who has left
+}
+
+// answering makes a handler of a function that returns the reply's body.
+func answering[T any](run func(*http.Request) (T, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, err := run(r); err != nil {
+			fail(w, r, err)
+		} else {
+			respond(w, http.StatusOK, body)
+		}
+	})
+}
+
+// decode reads a request's JSON, of at most so many bytes.
+func decode[T any](r *http.Request, most int64) (body T, err error) {
+	decoder := json.NewDecoder(http.MaxBytesReader(nil, r.Body, most))
+	decoder.DisallowUnknownFields()
+	if err = decoder.Decode(&body); err == nil {
+		return body, nil
+	} else if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		return body, problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %d KiB", most>>10)}
+	}
+	return body, problem{http.StatusBadRequest, "the request is not the JSON that this route takes: " + err.Error()}
+}

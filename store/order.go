@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// An OrderLine is one row of a shop's export.
+type OrderLine struct {
+	Number string
+	// Order has what the row says of the whole order, with any "customer" and "email".
+	Order json.RawMessage
+	Items json.RawMessage // an array
+}
+
+// OrderNumber returns a number as it is stored, however it was typed.
+func OrderNumber(text string) string {
+	return strings.ToUpper(strings.Trim(storable(text), "# \t\u00a0"))
+}
+
+// ImportOrders replaces each order that some lines are of, all or none, and counts them. Of
+// what several lines say of one order, the first holds. A line with no Order spoils its
+// order, which is then left as it was.
+func (s *Store) ImportOrders(ctx context.Context, lines iter.Seq2[OrderLine, error]) (count int64, err error) {
+	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		_, err := stage(ctx, tx, func(yield func(Item, error) bool) {
+			for line, err := range lines {
+				if !yield(Item{Key: OrderNumber(line.Number), Payload: line.Order, Input: line.Items}, err) {
+					return
+				}
+			}
+		})
+		if err != nil {
+			return err
+		}
+		saved, err := tx.Exec(ctx, `
+			INSERT INTO orders (number, customer, email, details)
+			SELECT key, coalesce(said->>'customer', ''), lower(coalesce(said->>'email', '')), said - 'customer' - 'email' || jsonb_build_object('items', items)
+			FROM (
+				SELECT key, min(position) AS position, jsonb_agg(payload::jsonb ORDER BY position DESC) AS lines,
+					jsonb_path_query_array(jsonb_agg(input::jsonb ORDER BY position), '$[*][*]') AS items
+				FROM staged GROUP BY key HAVING count(payload) = count(*)
+			) grouped, LATERAL (
+				SELECT coalesce(jsonb_object_agg(name, value), '{}') AS said FROM jsonb_array_elements(lines) given (line), jsonb_each(line) member (name, value)
+			) merged ORDER BY position
+			ON CONFLICT (number) DO UPDATE SET customer = excluded.customer, email = excluded.email, details = excluded.details, updated_at = now()`)
+		count = saved.RowsAffected()
+		return err
+	})
+	return count, err
+}
+
+// An Order is what its owner may be told.
+type Order struct {
+	Number  string          `json:"number"`
+	Details json.RawMessage `json:"details"`
+}
+
+// Orders returns an owner's order with a number, or for "" the ten that were imported last.
+// The owner is a customer's id or an e-mail address. There is no way to read an order without one.
+func (s *Store) Orders(ctx context.Context, owner, number string) ([]Order, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT number, details FROM orders WHERE $1 <> '' AND (customer = $1 OR email = lower($1)) AND $2 IN (number, '') ORDER BY position DESC LIMIT 10`,
+		storable(owner), OrderNumber(number))
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Order])
+}
