@@ -21,6 +21,9 @@ type Claim struct {
 	Attempts   int
 	Throttles  int
 	LostClaims int
+	// Seen is the Outcome.Seen, and Result the record, of the item that last gave its key
+	// valid data. Both are nil if that is unknown, or a later visit found otherwise.
+	Seen, Result []byte
 }
 
 // Claim turns a ticket into a claim. Of several bearers only the first gets it.
@@ -29,10 +32,15 @@ func (s *Store) Claim(ctx context.Context, ticket Ticket, lease time.Duration) (
 	w := &c.Work
 	var input []byte
 	err := s.pool.QueryRow(ctx, `
-		UPDATE items SET state = 'running', lease_until = now() + $3::interval WHERE id = $1 AND token = $2 AND state = 'queued'
-		RETURNING job_id, attempts, throttles, lost_claims, kind, key, url, host, payload, input,
-			(SELECT content FROM files WHERE sha256 = file_sha256)`, ticket.Item, ticket.Token, lease).
-		Scan(&c.Job, &c.Attempts, &c.Throttles, &c.LostClaims, &w.Kind, &w.Key, &w.URL, &w.Host, &w.Payload, &input, &w.Content)
+		WITH claimed AS (
+			UPDATE items SET state = 'running', lease_until = now() + $3::interval WHERE id = $1 AND token = $2 AND state = 'queued' RETURNING *
+		)
+		SELECT job_id, attempts, throttles, lost_claims, kind, key, url, host, payload, input, (SELECT content FROM files WHERE sha256 = file_sha256), last.*
+		FROM claimed c LEFT JOIN LATERAL (
+			SELECT seen, (SELECT result FROM items WHERE id = r.item_id) FROM records r
+			WHERE r.collection_id = c.collection_id AND md5(r.key) = md5(c.key) AND last_status = 'ok'
+		) last ON true`, ticket.Item, ticket.Token, lease).
+		Scan(&c.Job, &c.Attempts, &c.Throttles, &c.LostClaims, &w.Kind, &w.Key, &w.URL, &w.Host, &w.Payload, &input, &w.Content, &c.Seen, &c.Result)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, ErrStale
 	}

@@ -13,14 +13,21 @@ type Ticket struct {
 	Token int64
 }
 
+// A Dispatched is a ticket on its way to a worker.
+type Dispatched struct {
+	Ticket
+	// Urgent marks a schedule's item, for which workers keep slots apart.
+	Urgent bool
+}
+
 // Dispatch marks as queued the next due items, fairly across jobs and hosts, and
 // returns their tickets. A ticket that is not claimed within the lease is void.
 // Any number of processes may dispatch; they take turns.
-func (s *Store) Dispatch(ctx context.Context, lease time.Duration) ([]Ticket, error) {
-	var tickets []Ticket
+func (s *Store) Dispatch(ctx context.Context, lease time.Duration) ([]Dispatched, error) {
+	var tickets []Dispatched
 	err := s.locked(ctx, dispatchLock, func(tx pgx.Tx) error {
 		load, err := readLoad(ctx, tx)
-		if err != nil || load.free() <= 0 {
+		if err != nil {
 			return err
 		}
 		lanes, err := readLanes(ctx, tx, load)
@@ -54,8 +61,9 @@ func readLoad(ctx context.Context, tx pgx.Tx) (*load, error) {
 
 // readLanes locks, for each job, the due lanes that have waited longest.
 func readLanes(ctx context.Context, tx pgx.Tx, l *load) ([]*lane, error) {
+	room := max(l.free(), UrgentSlots(l.slots))
 	rows, _ := tx.Query(ctx, `
-		SELECT l.job_id, l.host, j.rate, greatest(l.due_at - clock_timestamp(), '0'),
+		SELECT l.job_id, l.host, j.rate, j.schedule IS NOT NULL, greatest(l.due_at - clock_timestamp(), '0'),
 			(SELECT count(*) FROM (
 				SELECT FROM items i WHERE i.job_id = l.job_id AND i.host = l.host AND i.state = 'pending' AND i.due_at <= now()
 				ORDER BY i.due_at LIMIT $2
@@ -63,16 +71,16 @@ func readLanes(ctx context.Context, tx pgx.Tx, l *load) ([]*lane, error) {
 		FROM jobs j, LATERAL (
 			SELECT * FROM lanes WHERE job_id = j.id AND due_at <= now() + $3::interval ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED
 		) l
-		WHERE j.active ORDER BY l.due_at`, l.free()+len(l.byHost), l.free(), lookahead)
+		WHERE j.active AND ($4 OR j.schedule IS NOT NULL) ORDER BY l.due_at`, room+len(l.byHost), room, lookahead, l.free() > 0)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (*lane, error) {
 		var next lane
-		return &next, row.Scan(&next.job, &next.host, &next.rate, &next.early, &next.ready)
+		return &next, row.Scan(&next.job, &next.host, &next.rate, &next.urgent, &next.early, &next.ready)
 	})
 }
 
 // serve queues what each lane was granted and sends it to the back of the line.
 // It drops the lanes that have nothing open.
-func serve(ctx context.Context, tx pgx.Tx, lanes []*lane, lease time.Duration) ([]Ticket, error) {
+func serve(ctx context.Context, tx pgx.Tx, lanes []*lane, lease time.Duration) ([]Dispatched, error) {
 	if len(lanes) == 0 {
 		return nil, nil
 	}
@@ -81,7 +89,7 @@ func serve(ctx context.Context, tx pgx.Tx, lanes []*lane, lease time.Duration) (
 	for i, l := range lanes {
 		jobs[i], hosts[i], grants[i], rests[i] = l.job, l.host, l.granted, l.rest()
 	}
-	var tickets []Ticket
+	var tickets []Dispatched
 	var batch pgx.Batch
 	batch.Queue(`
 		WITH queued AS (
@@ -93,9 +101,9 @@ func serve(ctx context.Context, tx pgx.Tx, lanes []*lane, lease time.Duration) (
 				) due))
 			RETURNING id, token, job_id, host
 		)
-		SELECT id, token FROM queued ORDER BY row_number() OVER (PARTITION BY job_id, host ORDER BY id), id`,
+		SELECT id, token, (SELECT schedule IS NOT NULL FROM jobs WHERE id = job_id) FROM queued ORDER BY row_number() OVER (PARTITION BY job_id, host ORDER BY id), id`,
 		jobs, hosts, grants, lease).Query(func(rows pgx.Rows) (err error) {
-		tickets, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Ticket])
+		tickets, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Dispatched])
 		return err
 	})
 	batch.Queue(`

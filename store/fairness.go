@@ -19,6 +19,7 @@ type lane struct {
 	job     int64
 	host    string
 	rate    float64       // items a second, or 0
+	urgent  bool          // its job is a schedule's
 	early   time.Duration // until its next turn
 	ready   int           // due items
 	granted int
@@ -66,21 +67,29 @@ func (l *load) add(to *lane, count int) {
 // free is the room in the window, which holds a next item for every slot.
 func (l *load) free() int { return 2*l.slots - l.total }
 
+// UrgentSlots is how many more a worker has for schedules, beside its usual ones.
+func UrgentSlots(slots int) int { return max(1, slots/8) }
+
 // allot hands out the free room one item at a time, always to the job with the
 // least in flight, and in it to the lane that has waited longest. The hosts share
 // three quarters of the slots equally, so that slow ones cannot take them all.
+// A schedule's job gets its first few items in flight whatever the others hold.
 func (l *load) allot(lanes []*lane) {
 	line := slices.DeleteFunc(slices.Clone(lanes), func(each *lane) bool { return !each.wants() })
 	for _, each := range line {
 		l.add(each, 0)
 	}
 	share := max(1, l.slots*3/4/max(1, len(l.byHost)))
-	for l.free() > 0 && len(line) > 0 {
+	for len(line) > 0 {
 		next := slices.MinFunc(line, func(a, b *lane) int { return l.byJob[a.job] - l.byJob[b.job] })
 		at := slices.Index(line, next)
 		line = slices.Delete(line, at, at+1)
-		if next.full = next.host != "" && l.byHost[next.host] >= share; next.full {
-			continue
+		if !next.urgent || l.byJob[next.job] >= UrgentSlots(l.slots) {
+			if l.free() <= 0 {
+				continue
+			} else if next.full = next.host != "" && l.byHost[next.host] >= share; next.full {
+				continue
+			}
 		}
 		next.granted++
 		if l.add(next, 1); next.wants() {

@@ -71,7 +71,9 @@ func (c Condition) sql(p *params) string {
 		return fmt.Sprintf("strpos(lower(%s), lower(%s)) > 0", text, value)
 	case !slices.Contains([]string{"<", "<=", ">", ">=", "=", "!="}, c.Operator):
 		return "false"
-	case c.Numeric && strings.ContainsAny(c.Operator, "<>"):
+	case c.Numeric && strings.ContainsAny(c.Operator, "<>") && !c.Input: // the quickest form, for a scan of many rows
+		return fmt.Sprintf("%[1]s %[2]s (SELECT to_jsonb(%[3]s::numeric)) AND jsonb_typeof(%[1]s) = 'number'", member, c.Operator, value)
+	case c.Numeric && strings.ContainsAny(c.Operator, "<>"): // a column of a CSV is text
 		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%[1]s, 'numeric') THEN %[1]s::numeric %[2]s %[3]s::numeric END", text, c.Operator, value)
 	case c.Numeric:
 		return fmt.Sprintf("CASE jsonb_typeof(%s) WHEN 'number' THEN %[2]s::numeric %[3]s %[4]s::numeric ELSE %[2]s %[3]s %[4]s END", member, text, c.Operator, value)

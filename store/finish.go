@@ -27,6 +27,8 @@ type Outcome struct {
 	Children []Item
 	// Folded says that the item only led to its children, who count in its place.
 	Folded bool
+	// Seen is kept with a valid record, for the next Claim of its key.
+	Seen json.RawMessage
 	// Rules are held against a valid record.
 	Rules alert.Rules
 	// HN are items to save. Comments among them are embedded only with EmbedComments.
@@ -60,7 +62,7 @@ func (s *Store) Finish(ctx context.Context, c *Claim, outcome Outcome) error {
 			}
 		}
 		if collection != nil {
-			queueRecord(&batch, *collection, c, record)
+			queueRecord(&batch, *collection, c, record, outcome.Seen)
 		}
 		queueDoubts(&batch, c, record.Doubts)
 		queueChildren(&batch, c, outcome.Children)

@@ -14,15 +14,15 @@ import (
 
 // queueRecord saves valid data, as a new version if it changed. Any other result
 // only marks the record that the key already has.
-func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record) {
+func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record, seen json.RawMessage) {
 	key := c.Work.Key
 	if r.Status != extract.StatusOK {
 		batch.Queue(`UPDATE records SET checked_at = now(), last_status = $3, last_reason = $4 WHERE collection_id = $1 AND md5(key) = md5($2)`,
 			collection, key, r.Status, r.Reason)
 		return
 	}
-	batch.Queue(upsertRecords(`VALUES ($1, $2, $3, nullif($4, ''), $5, $6, coalesce($7::jsonb, '{}'), $8, $9)`, "$10"),
-		collection, key, c.Work.URL, storable(r.FinalURL), r.Data, c.Work.Input, r.Evidence, r.Score, r.Tier, c.Job)
+	batch.Queue(upsertRecords(`VALUES ($1, $2, $3, nullif($4, ''), $5, $6, coalesce($7::jsonb, '{}'), $8, $9, $11, $12)`, "$10"),
+		collection, key, c.Work.URL, storable(r.FinalURL), r.Data, c.Work.Input, r.Evidence, r.Score, r.Tier, c.Job, seen, c.Item)
 }
 
 // upsertRecords saves the rows of a query, and a version for each whose data is new. jsonb
@@ -30,11 +30,11 @@ func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record)
 func upsertRecords(rows, job string) string {
 	return `
 		WITH saved AS (
-			INSERT INTO records AS r (collection_id, key, url, final_url, data, input, evidence, score, tier) ` + rows + `
+			INSERT INTO records AS r (collection_id, key, url, final_url, data, input, evidence, score, tier, seen, item_id) ` + rows + `
 			ON CONFLICT (collection_id, md5(key)) DO UPDATE SET
 				url = excluded.url, final_url = excluded.final_url, data = excluded.data, input = coalesce(excluded.input, r.input),
 				evidence = excluded.evidence, score = excluded.score, tier = excluded.tier, version = r.version + (r.data <> excluded.data)::int,
-				checked_at = now(), last_ok_at = now(), last_status = 'ok', last_reason = NULL,
+				checked_at = now(), last_ok_at = now(), last_status = 'ok', last_reason = NULL, seen = excluded.seen, item_id = excluded.item_id,
 				indexed = r.indexed AND r.data = excluded.data AND coalesce(excluded.input, r.input) IS NOT DISTINCT FROM r.input
 			RETURNING id, version, data, evidence
 		)

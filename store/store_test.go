@@ -66,7 +66,7 @@ func (f fixture) claimAll(lease time.Duration) []*Claim {
 	testenv.Must(f.t, err)
 	claims := make([]*Claim, len(tickets))
 	for i, ticket := range tickets {
-		claims[i], err = f.Claim(f.t.Context(), ticket, lease)
+		claims[i], err = f.Claim(f.t.Context(), ticket.Ticket, lease)
 		testenv.Must(f.t, err)
 	}
 	return claims

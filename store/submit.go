@@ -137,7 +137,10 @@ func insertStaged(ctx context.Context, tx pgx.Tx, receipt *Receipt, rows int64) 
 		return err
 	}
 	var batch pgx.Batch
-	batch.Queue(`INSERT INTO files SELECT sha256(content), content FROM staged WHERE content IS NOT NULL ORDER BY 1 ON CONFLICT DO NOTHING`)
+	// The update that never happens locks a file that exists, which keeps Prune from it.
+	batch.Queue(`
+		INSERT INTO files SELECT DISTINCT ON (1) sha256(content), content FROM staged WHERE content IS NOT NULL ORDER BY 1
+		ON CONFLICT (sha256) DO UPDATE SET sha256 = files.sha256 WHERE false`)
 	batch.Queue(openLanes, job)
 	if receipt.Repeats > 0 {
 		batch.Queue(`

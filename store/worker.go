@@ -66,7 +66,7 @@ func (s *Store) Reconcile(ctx context.Context) (recovered int64, err error) {
 		}
 		recovered = expired.RowsAffected()
 		rows, _ := tx.Query(ctx, `
-			WITH ended AS (UPDATE jobs SET active = false WHERE active AND NOT EXISTS (SELECT FROM lanes WHERE job_id = jobs.id) RETURNING id, at_end)
+			WITH ended AS (UPDATE jobs SET active = false, ended_at = now() WHERE active AND NOT EXISTS (SELECT FROM lanes WHERE job_id = jobs.id) RETURNING id, at_end)
 			SELECT * FROM ended WHERE at_end IS NOT NULL`)
 		endings, err := pgx.CollectRows(rows, pgx.RowToStructByPos[ending])
 		if err != nil {
@@ -82,4 +82,11 @@ func (s *Store) Reconcile(ctx context.Context) (recovered int64, err error) {
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 	return recovered, err
+}
+
+// CountPending counts the items of running jobs that wait for a worker, up to 100,000.
+func (s *Store) CountPending(ctx context.Context) (pending int, err error) {
+	err = s.pool.QueryRow(ctx, `
+		SELECT count(*) FROM (SELECT FROM items WHERE state = 'pending' AND job_id = ANY (ARRAY(SELECT id FROM jobs WHERE active)) LIMIT 100000) waiting`).Scan(&pending)
+	return pending, err
 }

@@ -53,6 +53,7 @@ type plan struct {
 	extractSpec
 	schema, details *extract.Schema
 	rules           alert.Rules
+	digest          string
 }
 
 // An extractor runs the items of extraction jobs.
@@ -83,7 +84,7 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if err != nil {
 		return store.Outcome{}, err
 	}
-	templates := &watchedTemplates{Templates: e.library}
+	templates := &watchedTemplates{Library: e.library}
 	target := visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: e.options(p, claim.Job, templates)}
 	if payload.Detail {
 		target.Options.Schema, target.Options.Links, target.Options.Instruction = p.details, false, ""
@@ -94,11 +95,11 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if payload.Sitemap > 0 {
 		return e.readSitemap(ctx, claim.Work.URL, target.Policy, payload)
 	}
-	record, err := e.visitor.Visit(ctx, target)
+	record, seen, err := e.refresh(ctx, p, claim, target, templates)
 	if templates.unread {
 		return store.Outcome{}, errNoTemplate
 	}
-	return store.Outcome{Record: record, Children: p.follow(claim.Work, payload, record), Rules: p.rules}, err
+	return store.Outcome{Record: record, Seen: seen, Children: p.follow(claim.Work, payload, record), Rules: p.rules}, err
 }
 
 func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
@@ -124,6 +125,7 @@ func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
 	if p.rules, err = alert.ParseRules(p.Alerts, schemas(p.schema, p.details)...); err != nil {
 		return nil, err
 	}
+	p.digest = e.digest(p.extractSpec)
 	e.plans.Add(job, p)
 	return p, nil
 }

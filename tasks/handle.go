@@ -44,7 +44,9 @@ func (w *worker) handle(ctx context.Context, task *asynq.Task) error {
 	if err == nil {
 		ctx, release := w.claims.hold(ctx, claim.Ticket)
 		defer release()
+		began := time.Now()
 		outcome, failure := w.run(ctx, claim)
+		w.metrics.seconds.WithLabelValues(claim.Work.Kind).Observe(time.Since(began).Seconds())
 		steady, cancel := context.WithTimeout(steady, settleTimeout)
 		defer cancel()
 		if failure != nil && ctx.Err() != nil {
@@ -78,6 +80,7 @@ func (w *worker) settle(ctx context.Context, claim *store.Claim, outcome store.O
 		tries := fetch.Tries{Attempts: claim.Attempts, Throttles: claim.Throttles}
 		wait, refusal := tries.Spend(later)
 		if claim.Attempts, claim.Throttles = tries.Attempts, tries.Throttles; refusal == nil {
+			w.metrics.postponed.Inc()
 			log.Debug("item waits", "for", wait, "reason", later.Reason)
 			return w.store.Postpone(ctx, claim, store.Delay{For: wait, Reason: later.Reason, WholeHost: later.Cause != fetch.Fault})
 		}
@@ -94,6 +97,7 @@ func (w *worker) settle(ctx context.Context, claim *store.Claim, outcome store.O
 		err = w.store.Finish(ctx, claim, outcome)
 	}
 	if err == nil {
+		w.metrics.finished.WithLabelValues(claim.Work.Kind, string(outcome.Record.Status)).Inc()
 		log.Info("item finished", "status", outcome.Record.Status, "reason", outcome.Record.Reason, "attempts", claim.Attempts)
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/library"
 	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/store"
 )
@@ -29,15 +30,17 @@ func (e *extractor) options(p *plan, job int64, templates extract.Templates) ext
 // database.
 var errNoTemplate = &fetch.Later{Cause: fetch.Fault, Wait: time.Second, Reason: "the site's template could not be read from the database"}
 
-// watchedTemplates notes that an item's template could not be read. Its record might
-// then go against what a user taught, and must not be stored.
+// watchedTemplates notes which template an item was read by, or that it could not be read.
+// The record might then go against what a user taught, and must not be stored.
 type watchedTemplates struct {
-	extract.Templates
-	unread bool
+	*library.Library
+	key     extract.TemplateKey
+	version int
+	unread  bool
 }
 
 func (w *watchedTemplates) Template(ctx context.Context, key extract.TemplateKey) (*extract.Template, error) {
-	t, err := w.Templates.Template(ctx, key)
-	w.unread = err != nil
-	return t, err
+	latest, err := w.Latest(ctx, key)
+	w.key, w.version, w.unread = key, latest.Version, err != nil
+	return latest.Template, err
 }

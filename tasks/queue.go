@@ -80,13 +80,20 @@ func (q *Queue) dispatch(ctx context.Context) error {
 	return nil
 }
 
-func (q *Queue) enqueue(ctx context.Context, ticket store.Ticket, id string) error {
-	payload, err := json.Marshal(taskPayload(ticket))
+func (q *Queue) queueName(urgent bool) string {
+	if urgent {
+		return q.name + ":urgent"
+	}
+	return q.name
+}
+
+func (q *Queue) enqueue(ctx context.Context, ticket store.Dispatched, id string) error {
+	payload, err := json.Marshal(taskPayload(ticket.Ticket))
 	if err != nil {
 		return err
 	}
 	// The ledger does the retrying.
-	_, err = q.client.EnqueueContext(ctx, asynq.NewTask(taskType, payload), asynq.Queue(q.name), asynq.TaskID(id), asynq.MaxRetry(0))
+	_, err = q.client.EnqueueContext(ctx, asynq.NewTask(taskType, payload), asynq.Queue(q.queueName(ticket.Urgent)), asynq.TaskID(id), asynq.MaxRetry(0))
 	if errors.Is(err, asynq.ErrTaskIDConflict) {
 		return nil
 	}

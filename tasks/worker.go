@@ -6,12 +6,14 @@ import (
 	"crypto/rand"
 	"fmt"
 	"log/slog"
+	"net"
 	"sync"
 	"time"
 
 	"github.com/hibiken/asynq"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/search"
@@ -35,6 +37,9 @@ const (
 	beatsPerLife = 4
 )
 
+// An Embedder turns texts into vectors for semantic search.
+type Embedder = embed.Embedder
+
 // WorkerOptions says how a worker runs.
 type WorkerOptions struct {
 	Concurrency  int  // DefaultConcurrency if zero
@@ -46,6 +51,10 @@ type WorkerOptions struct {
 	Embedder Embedder
 	// NoIndex leaves all upkeep of the search index to other processes.
 	NoIndex bool
+	// Retention is how long ended jobs and replaced versions are kept; 0 for ever.
+	Retention time.Duration
+	// Listener, if set, gets /healthz and /metrics. The worker closes it.
+	Listener net.Listener
 	// Grace is how long running items may go on once the worker is told to stop.
 	// Those that need longer go back to the ledger, at no cost.
 	Grace  time.Duration
@@ -60,6 +69,7 @@ type worker struct {
 	handlers map[string]handler // by kind of item
 	watcher  watcher
 	courier  *courier
+	metrics  *metrics
 	index    *search.Index // or nil
 	claims   claims
 	wake     chan struct{}
@@ -87,28 +97,26 @@ func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
 	if !options.NoIndex {
 		w.index = &search.Index{Store: q.store, Embedder: options.Embedder}
 	}
-	return w.serve(ctx, options.Grace)
+	if w.metrics = newMetrics(w); options.Listener != nil {
+		defer w.observe(options.Listener)()
+	}
+	return w.serve(ctx, options.Grace, options.Retention)
 }
 
-func (w *worker) serve(ctx context.Context, grace time.Duration) error {
+func (w *worker) serve(ctx context.Context, grace, retention time.Duration) error {
 	if err := w.beat(ctx); err != nil {
 		return fmt.Errorf("register the worker: %w", err)
 	}
 	lasting := context.WithoutCancel(ctx)
 	working, stopWorking := context.WithCancel(lasting)
 	defer stopWorking()
-	server := asynq.NewServerFromRedisClient(w.redis, asynq.Config{
-		Concurrency:       w.slots,
-		Queues:            map[string]int{w.name: 1},
-		TaskCheckInterval: pollInterval,
-		ShutdownTimeout:   grace + settleTimeout,
-		Logger:            asynqLog{w.log},
-		LogLevel:          asynq.WarnLevel,
-	})
-	// Work runs under the worker's context and not the task's, which asynq cancels
-	// when Redis loses the task: that does not make the ledger's claim stale.
-	err := server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error { return w.handle(working, task) }))
+	usual, err := w.consume(working, w.slots, grace, map[string]int{w.queueName(false): 1, w.queueName(true): 1})
 	if err != nil {
+		return err
+	}
+	urgent, err := w.consume(working, store.UrgentSlots(w.slots), grace, map[string]int{w.queueName(true): 1})
+	if err != nil {
+		usual.Shutdown()
 		return err
 	}
 	w.log.Info("worker started", "concurrency", w.slots)
@@ -123,6 +131,10 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 	loops.Go(func() { w.loop(ctx, "watching", monitorInterval, nil, w.watcher.advance) })
 	loops.Go(func() { w.loop(ctx, "rechecking", monitorInterval, nil, w.watcher.recheck) })
 
+	if retention > 0 {
+		prune := func(ctx context.Context) (bool, error) { return w.store.Prune(ctx, retention) }
+		loops.Go(func() { w.loop(ctx, "pruning", time.Hour, nil, w.upkeep(prune)) })
+	}
 	if w.index != nil {
 		loops.Go(func() { w.loop(ctx, "indexing", monitorInterval, nil, w.upkeep(w.index.IndexSome)) })
 		loops.Go(func() { w.loop(ctx, "embedding", monitorInterval, nil, w.upkeep(w.index.EmbedSome)) })
@@ -131,7 +143,9 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 	<-ctx.Done()
 	w.log.Info("worker stopping", "running", len(w.claims.list()))
 	defer time.AfterFunc(grace, stopWorking).Stop()
-	server.Shutdown()
+	urgent.Stop()
+	usual.Shutdown()
+	urgent.Shutdown()
 	stopBeating()
 	loops.Wait()
 	w.courier.sending.Wait()
@@ -143,37 +157,18 @@ func (w *worker) serve(ctx context.Context, grace time.Duration) error {
 	return nil
 }
 
-// loop runs pass at each interval, and sooner when woken. It logs a run of
-// failures once, and slows down during it.
-func (w *worker) loop(ctx context.Context, name string, interval time.Duration, wake <-chan struct{}, pass func(context.Context) error) {
-	failing := false
-	for ctx.Err() == nil {
-		err := pass(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			w.log.Warn(name+" is failing", "error", err)
-		} else if err == nil && failing {
-			w.log.Info(name + " has recovered")
-		}
-		pause, early := interval, wake
-		if failing = err != nil; failing {
-			pause, early = max(interval, time.Second), nil
-		}
-		select {
-		case <-ctx.Done():
-		case <-early:
-		case <-time.After(pause):
-		}
-	}
-}
-
-// whole makes a short pass run to its end: a dispatch cut in two would strand its items
-// for a lease.
-func whole(pass func(context.Context) error) func(context.Context) error {
-	return func(ctx context.Context) error {
-		bounded, cancel := context.WithTimeout(context.WithoutCancel(ctx), defaultLease)
-		defer cancel()
-		return pass(bounded)
-	}
+// consume starts some slots on some queues. Work runs under the worker's context and not the
+// task's, which asynq cancels when Redis loses the task: that does not make the claim stale.
+func (w *worker) consume(ctx context.Context, slots int, grace time.Duration, queues map[string]int) (*asynq.Server, error) {
+	server := asynq.NewServerFromRedisClient(w.redis, asynq.Config{
+		Concurrency:       slots,
+		Queues:            queues,
+		TaskCheckInterval: pollInterval,
+		ShutdownTimeout:   grace + settleTimeout,
+		Logger:            asynqLog{w.log},
+		LogLevel:          asynq.WarnLevel,
+	})
+	return server, server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error { return w.handle(ctx, task) }))
 }
 
 func (w *worker) wakeDispatcher() {
@@ -194,7 +189,7 @@ func (w *worker) beat(ctx context.Context) error {
 
 func (w *worker) reconcile(ctx context.Context) error {
 	recovered, err := w.store.Reconcile(ctx)
-	if recovered > 0 {
+	if w.metrics.recovered.Add(float64(recovered)); recovered > 0 {
 		w.log.Warn("items recovered from lost tasks or dead workers", "count", recovered)
 	}
 	return err

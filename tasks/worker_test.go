@@ -121,7 +121,7 @@ func TestATaskDeliveredTwiceRunsOnce(t *testing.T) {
 	job := f.submit(ExtractJob{}, shop.Pages(3)...)
 	deliverAgain := func(round int) {
 		for item := range int64(3) {
-			testenv.Must(t, f.enqueue(t.Context(), store.Ticket{Item: item + 1, Token: 1}, fmt.Sprint("again", round, item)))
+			testenv.Must(t, f.enqueue(t.Context(), store.Dispatched{Ticket: store.Ticket{Item: item + 1, Token: 1}}, fmt.Sprint("again", round, item)))
 		}
 	}
 	deliverAgain(1) // beside the first

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"log/slog"
+	"net"
 	"os"
 	"time"
 
@@ -28,6 +29,7 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 	}
 	concurrency := cmd.Flags().Int("concurrency", tasks.DefaultConcurrency, "items to run at once")
 	grace := cmd.Flags().Duration("grace", 8*time.Second, "how long running items may go on after an interrupt")
+	listen := cmd.Flags().String("listen", "", "serve /healthz and /metrics at this `address`, such as :9090")
 	levelName := cmd.Flags().String("log-level", "info", "debug, info, warn or error")
 	cmd.RunE = Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
 		var level slog.Level
@@ -46,6 +48,11 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 			return err
 		}
 
+		if *listen != "" {
+			if options.Listener, err = new(net.ListenConfig).Listen(cmd.Context(), "tcp", *listen); err != nil {
+				return err
+			}
+		}
 		options.Concurrency, options.Grace, options.Logger = *concurrency, *grace, logger(level)
 		return queue.Work(cmd.Context(), options)
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/hn"
 	"github.com/sluice/sluice/internal/llm"
+	"github.com/sluice/sluice/internal/moment"
 )
 
 // Settings are what the operator of a machine decides.
@@ -26,7 +27,8 @@ type Settings struct {
 	Cache        string // programs
 	Proxy        string
 	AllowPrivate bool
-	LLM          llm.Config // with no Provider for no model
+	Retention    moment.Span // 0 to keep everything
+	LLM          llm.Config  // with no Provider for no model
 	HN           hn.Config
 	Embed        embed.Config
 	AgentSecret  string // signs customers' tokens
@@ -56,6 +58,11 @@ func Load() (Settings, error) {
 	case "", "0", "false", "no":
 	default:
 		return s, fmt.Errorf("SLUICE_ALLOW_PRIVATE is %q: set it to 1 or 0", allow)
+	}
+	if text := os.Getenv("SLUICE_RETENTION"); text != "" {
+		if err := s.Retention.Set(text); err != nil || time.Duration(s.Retention) < 24*time.Hour { // "6m" is not six months
+			return s, fmt.Errorf("SLUICE_RETENTION is %q: set it to a day or more, such as 90d", text)
+		}
 	}
 	var errLLM, errHN error
 	s.LLM, errLLM = loadLLM()

@@ -37,6 +37,15 @@ type Request struct {
 	MaxBytes int64 // after decompression
 	// Patience is how long to wait for the host's turn before answering Later.
 	Patience time.Duration
+	// Unless, if set, asks for the page only if it is no longer that version.
+	Unless Version
+}
+
+// A Version is how a site knows one state of a page.
+type Version struct {
+	URL          string `json:"url,omitempty"` // after redirects
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
 }
 
 // A Response is a page.
@@ -45,6 +54,9 @@ type Response struct {
 	Redirected  bool
 	ContentType string
 	Body        []byte
+	Version     Version // empty if the site gave none
+	// NotModified says that the page is still Request.Unless. It then has no Body.
+	NotModified bool
 }
 
 // A Client is safe for concurrent use.
@@ -118,6 +130,9 @@ func (c *Client) step(ctx context.Context, r Request, address *url.URL, jar http
 		_, _ = io.CopyN(io.Discard, response.Body, 4<<10) // lets the connection be reused
 		return nil, next, nil
 	}
+	if response.StatusCode == http.StatusNotModified && r.Unless.URL == address.Redacted() {
+		return &Response{Version: r.Unless, NotModified: true}, nil, nil
+	}
 	if response.StatusCode/100 != 2 {
 		return nil, nil, c.judge(ctx, response, Host(address))
 	}
@@ -132,7 +147,21 @@ func (c *Client) step(ctx context.Context, r Request, address *url.URL, jar http
 	if int64(body.Len()) > r.MaxBytes {
 		return nil, nil, &Refusal{Status: extract.StatusFailed, Reason: fmt.Sprintf("the page is larger than the limit of %d MiB", r.MaxBytes>>20), head: body.Bytes()}
 	}
-	return &Response{ContentType: response.Header.Get("Content-Type"), Body: body.Bytes()}, nil, nil
+	return &Response{ContentType: response.Header.Get("Content-Type"), Body: body.Bytes(), Version: versionOf(response, address)}, nil, nil
+}
+
+// versionOf leaves out a date that is within a second of the answer, since the page could
+// change again under the same one.
+func versionOf(response *http.Response, address *url.URL) Version {
+	v := Version{ETag: response.Header.Get("ETag")}
+	modified, errModified := http.ParseTime(response.Header.Get("Last-Modified"))
+	if now, err := http.ParseTime(response.Header.Get("Date")); err == nil && errModified == nil && now.Sub(modified) > time.Second {
+		v.LastModified = modified.Format(http.TimeFormat)
+	}
+	if v != (Version{}) {
+		v.URL = address.Redacted()
+	}
+	return v
 }
 
 func (c *Client) send(ctx context.Context, r Request, address *url.URL, jar http.CookieJar) (*http.Response, error) {
@@ -145,6 +174,11 @@ func (c *Client) send(ctx context.Context, r Request, address *url.URL, jar http
 		if name = http.CanonicalHeaderKey(name); name != "Accept-Encoding" { // only the transport knows what it decodes
 			request.Header[name] = values
 		}
+	}
+	if r.Unless.URL == address.Redacted() && r.Unless.ETag != "" {
+		request.Header.Set("If-None-Match", r.Unless.ETag)
+	} else if r.Unless.URL == address.Redacted() {
+		request.Header.Set("If-Modified-Since", r.Unless.LastModified)
 	}
 	return c.do(request, r.Proxy, jar)
 }

@@ -46,9 +46,10 @@ func New(shelf Shelf) *Library {
 	return &Library{Shelf: shelf, parsed: parsed, turns: locker.New()}
 }
 
-// latest asks the shelf each time, so that a repair or an undo holds for the very
+// Latest returns a template's latest version, which is 0 and empty if it has none.
+// It asks the shelf each time, so that a repair or an undo holds for the very
 // next page, but reads a template only if it is new.
-func (l *Library) latest(ctx context.Context, key extract.TemplateKey) (store.TemplateVersion, error) {
+func (l *Library) Latest(ctx context.Context, key extract.TemplateKey) (store.TemplateVersion, error) {
 	known, cached := l.parsed.Get(key)
 	newer, err := l.TemplateVersions(ctx, key, known.Version, 1)
 	if len(newer) > 0 {
@@ -62,7 +63,7 @@ func (l *Library) latest(ctx context.Context, key extract.TemplateKey) (store.Te
 
 // Template returns a template's latest version, or an empty template.
 func (l *Library) Template(ctx context.Context, key extract.TemplateKey) (*extract.Template, error) {
-	current, err := l.latest(ctx, key)
+	current, err := l.Latest(ctx, key)
 	return current.Template, err
 }
 
@@ -82,7 +83,7 @@ func (l *Library) inTurn(ctx context.Context, key extract.TemplateKey, next func
 		return err
 	}
 	defer unlock()
-	current, err := l.latest(ctx, key)
+	current, err := l.Latest(ctx, key)
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,11 @@ package visit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
@@ -40,19 +43,39 @@ func New(fetcher *fetch.Client) *Visitor {
 // Visit makes one attempt. Its error is a *fetch.Refusal, a *fetch.Later or the
 // context's.
 func (v *Visitor) Visit(ctx context.Context, t Target) (extract.Record, error) {
-	if t.Content != nil {
-		return v.extract(ctx, &fetch.Response{URL: t.Address, Body: t.Content}, t.Options)
+	record, _, err := v.Revisit(ctx, t, Seen{}, extract.Record{})
+	return record, err
+}
+
+// Seen is the state in which a page gave a record. It is stored with the record.
+type Seen struct {
+	fetch.Version
+	Digest string `json:"digest"` // of its address and content
+}
+
+// Revisit is Visit for a page that gave a record before, under the same options. If the page
+// has not changed it returns that record, and reads nothing.
+func (v *Visitor) Revisit(ctx context.Context, t Target, before Seen, last extract.Record) (extract.Record, Seen, error) {
+	page, err := &fetch.Response{URL: t.Address, Body: t.Content}, error(nil)
+	if t.Content == nil {
+		page, err = v.fetcher.Get(ctx, fetch.Request{URL: t.Address, Policy: t.Policy, MaxBytes: extract.MaxPageBytes, Patience: patience, Unless: before.Version})
 	}
-	page, err := v.fetcher.Get(ctx, fetch.Request{URL: t.Address, Policy: t.Policy, MaxBytes: extract.MaxPageBytes, Patience: patience})
 	if later, ok := errors.AsType[*fetch.Later](err); ok && later.Page != nil && later.Cause == fetch.Fault {
 		if record, _ := v.extract(ctx, later.Page, extract.Options{Schema: t.Options.Schema}); record.Status == extract.StatusBlocked {
-			return record, nil
+			return record, Seen{}, nil
 		}
 	}
 	if err != nil {
-		return extract.Record{}, err
+		return extract.Record{}, Seen{}, err
+	} else if page.NotModified {
+		return last, before, nil
 	}
-	return v.extract(ctx, page, t.Options)
+	now := Seen{page.Version, fmt.Sprintf("%x.%x", xxh3.HashString(page.URL+" "+page.ContentType), xxh3.Hash128(page.Body).Bytes())}
+	if now.Digest == before.Digest {
+		return last, now, nil
+	}
+	record, err := v.extract(ctx, page, t.Options)
+	return record, now, err
 }
 
 func (v *Visitor) extract(ctx context.Context, page *fetch.Response, options extract.Options) (extract.Record, error) {
