@@ -110,3 +110,12 @@ func BenchmarkGrowth(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkExtract is for profiles.
+func BenchmarkExtract(b *testing.B) {
+	pages, product := readPages(b), extractor(b, "product")
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		product(pages[i%len(pages)])
+	}
+}

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// gathering is how long a loop that was woken waits for more of the same, to do them in one pass.
+const gathering = 30 * time.Millisecond
+
 // loop runs pass at each interval, and sooner when woken. It logs a run of
 // failures once, and slows down during it.
 func (w *worker) loop(ctx context.Context, name string, interval time.Duration, wake <-chan struct{}, pass func(context.Context) error) {
@@ -26,6 +29,7 @@ func (w *worker) loop(ctx context.Context, name string, interval time.Duration, 
 		select {
 		case <-ctx.Done():
 		case <-early:
+			time.Sleep(gathering)
 		case <-time.After(pause):
 		}
 	}

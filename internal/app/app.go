@@ -145,6 +145,7 @@ func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
 
 // WorkerOptions returns the options that the settings give a worker.
 func (a *App) WorkerOptions() (options tasks.WorkerOptions, err error) {
+	roomForPages()
 	options = tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN, Retention: time.Duration(a.Settings.Retention)}
 	if options.Embedder, err = a.Embedder(); err != nil && !errors.Is(err, embed.ErrNone) {
 		return options, err

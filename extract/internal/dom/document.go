@@ -10,6 +10,7 @@ import (
 	"mime"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html"
@@ -45,16 +46,19 @@ func Parse(body []byte, contentType string, address *url.URL) (*Document, error)
 	if kind, _, _ := strings.Cut(contentType, ";"); !isText(kind) {
 		return nil, fmt.Errorf("this is %s, not a web page", kind)
 	}
-	encoding, _, _ := charset.DetermineEncoding(body, contentType)
-	body, err := encoding.NewDecoder().Bytes(body)
-	if err != nil {
-		return nil, fmt.Errorf("decode the page: %w", err)
+	if encoding, name, _ := charset.DetermineEncoding(body, contentType); name != "utf-8" || !utf8.Valid(body) { // or there is nothing to decode
+		var err error
+		if body, err = encoding.NewDecoder().Bytes(body); err != nil {
+			return nil, fmt.Errorf("decode the page: %w", err)
+		}
 	}
-	markup, scripts := slim(bytes.TrimPrefix(body, []byte("\ufeff")))
+	var aside attributes
+	markup, scripts := slim(bytes.TrimPrefix(body, []byte("\ufeff")), &aside)
 	tree, err := html.Parse(bytes.NewReader(markup))
 	if err != nil {
 		return nil, fmt.Errorf("parse the page: %w", err)
 	}
+	aside.restore(tree)
 	d := &Document{URL: address, Scripts: scripts, base: address, meta: map[string][]string{}}
 	for root := range tree.ChildNodes() {
 		if root.Type == html.ElementNode {
@@ -88,7 +92,7 @@ func count(source *html.Node) int {
 // kept reports whether a node of the parser's tree gets a Node.
 func kept(source *html.Node) bool {
 	if source.Type == html.TextNode {
-		return !rawText[source.Parent.DataAtom] && strings.TrimSpace(source.Data) != ""
+		return !isRawText(source.Parent.DataAtom) && strings.TrimSpace(source.Data) != ""
 	}
 	return source.Type == html.ElementNode
 }

@@ -1,9 +1,15 @@
 package dom
 
 import (
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
 )
 
 func TestShownText(t *testing.T) {
@@ -35,6 +41,30 @@ func FuzzParse(f *testing.F) {
 			if doc.RunAt(run.From) != i || !strings.Contains(run.Parent.Lines(), run.Lines()) {
 				t.Errorf("run %d, %q, is out of place", i, run.Lines())
 			}
+		}
+	})
+}
+
+// Setting attributes aside must give what the parser would have read.
+func FuzzAttributes(f *testing.F) {
+	f.Add(`class="a b" HREF='/x?a=1&copy=2&amp;b&lt' hidden data-x = y/z =odd title="say &quot;hi&quot;"`)
+	f.Add("a=\"line\r\nbreak\"/b='&#39;&amp'")
+	f.Fuzz(func(t *testing.T, source string) {
+		page := "<div " + source + " >x"
+		tokens := html.NewTokenizer(strings.NewReader(page))
+		if tokens.Next(); !utf8.ValidString(source) || strings.ContainsFunc(source, func(r rune) bool { return r == 0 || r > unicode.MaxASCII }) || len(tokens.Raw()) != len(page)-1 {
+			return
+		}
+		want := map[string]string{}
+		for _, a := range slices.Backward(tokens.Token().Attr) {
+			want[a.Key] = a.Val
+		}
+		got := map[string]string{}
+		for _, a := range slices.Backward(appendAttributes(nil, source)) {
+			got[a.Key] = a.Val
+		}
+		if !maps.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
 }

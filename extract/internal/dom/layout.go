@@ -11,26 +11,35 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-func tagSet(tags ...atom.Atom) map[atom.Atom]bool {
-	set := make(map[atom.Atom]bool, len(tags))
-	for _, tag := range tags {
-		set[tag] = true
+// isRawText knows the elements that hold source code or fallback markup, and no text.
+func isRawText(tag atom.Atom) bool {
+	switch tag {
+	case atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea, atom.Noembed, atom.Noframes:
+		return true
 	}
-	return set
+	return false
 }
 
-var (
-	// rawText elements hold source code or fallback markup, not text.
-	rawText  = tagSet(atom.Script, atom.Style, atom.Noscript, atom.Iframe, atom.Textarea, atom.Noembed, atom.Noframes)
-	headings = tagSet(atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6)
-	blocks   = tagSet(atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Br, atom.Button, atom.Caption, atom.Center,
-		atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form,
-		atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Nav, atom.Ol,
-		atom.Option, atom.P, atom.Pre, atom.Section, atom.Select, atom.Summary, atom.Table, atom.Td, atom.Th, atom.Tr, atom.Ul)
-)
-
 // IsBlock reports whether n begins and ends a line.
-func (n *Node) IsBlock() bool { return blocks[n.Tag] }
+func (n *Node) IsBlock() bool {
+	switch n.Tag {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Body, atom.Br, atom.Button, atom.Caption, atom.Center,
+		atom.Dd, atom.Details, atom.Dialog, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Form,
+		atom.Header, atom.Hr, atom.Legend, atom.Li, atom.Main, atom.Nav, atom.Ol,
+		atom.Option, atom.P, atom.Pre, atom.Section, atom.Select, atom.Summary, atom.Table, atom.Td, atom.Th, atom.Tr, atom.Ul:
+		return true
+	}
+	return n.IsHeading()
+}
+
+// IsHeading reports whether n is one of <h1> to <h6>.
+func (n *Node) IsHeading() bool {
+	switch n.Tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return false
+}
 
 // Text returns all the page's text: first what shows, then each hidden part.
 func (d *Document) Text() string { return d.text }
@@ -48,7 +57,7 @@ func (d *Document) RunAt(offset int) int {
 // slice of it. Hidden subtrees are put off until the end: they drop out of
 // their ancestors' text and still have their own.
 func (d *Document) layout() {
-	w := writer{doc: d}
+	w := writer{doc: d, text: make([]byte, 0, 8*len(d.nodes))}
 	w.element(d.Root)
 	d.shown = len(w.text)
 	w.hidden = true
@@ -112,7 +121,7 @@ func (w *writer) run(n *Node) {
 	n.Hidden, n.From = w.hidden, -1
 	for _, r := range n.source.Data {
 		switch {
-		case r == ' ' || r == '\n' || unicode.IsSpace(r):
+		case (r <= ' ' || r >= utf8.RuneSelf) && unicode.IsSpace(r):
 			w.space()
 			continue
 		case r < ' ' || r >= 0x7f && invisible(r):
@@ -140,7 +149,7 @@ func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 // invisible covers controls, soft hyphens, marks of direction and the private
 // characters of icon fonts, but not the joiners that some scripts spell with.
 func invisible(r rune) bool {
-	return r != '\u200c' && r != '\u200d' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
+	return (r <= 0xad || r >= 0x600) && r != '\u200c' && r != '\u200d' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
 }
 
 // conceals reports whether an element hides its content, as far as can be told

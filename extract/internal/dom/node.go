@@ -28,9 +28,6 @@ type Node struct {
 // IsText reports whether n is a run of text.
 func (n *Node) IsText() bool { return n.source.Type == html.TextNode }
 
-// IsHeading reports whether n is one of <h1> to <h6>.
-func (n *Node) IsHeading() bool { return headings[n.Tag] }
-
 // Name is an element's tag name, and empty for text.
 func (n *Node) Name() string {
 	if n.IsText() {
@@ -70,7 +67,7 @@ func (n *Node) Len() int { return n.To - n.From }
 func (n *Node) AllText() string {
 	var parts []string
 	for source := range n.source.Descendants() {
-		if source.Type == html.TextNode && !rawText[source.Parent.DataAtom] {
+		if source.Type == html.TextNode && !isRawText(source.Parent.DataAtom) {
 			parts = append(parts, strings.Fields(source.Data)...)
 		}
 	}

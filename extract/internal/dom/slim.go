@@ -10,8 +10,10 @@ type Script struct {
 
 // slim returns the page without comments, indentation and the bodies of scripts,
 // styles and SVG, which make up most of a real page and hold no visible text.
-func slim(page []byte) (markup []byte, scripts []Script) {
-	markup = make([]byte, 0, len(page)/2)
+// It also sets aside the attributes of most tags.
+func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
+	markup = make([]byte, 0, len(page)/6)
+	aside.text.Grow(len(page) / 3)
 	kept, at := 0, 0 // page[kept:at] is waiting to be copied
 	cut := func(from, to int) {
 		markup = append(markup, page[kept:from]...)
@@ -37,7 +39,14 @@ func slim(page []byte) (markup []byte, scripts []Script) {
 			continue
 		}
 		at = tagEnd(page, open)
+		if from, to, ok := movable(page, open, at); ok {
+			markup, kept = aside.put(append(markup, page[kept:from]...), page[from:to]), to
+		}
 		switch {
+		case named(rest, "title"):
+			at = closing(page, at, "title")
+		case named(rest, "xmp"):
+			at = closing(page, at, "xmp")
 		case named(rest, "script"):
 			end := closing(page, at, "script")
 			scripts = append(scripts, Script{Tag: string(bytes.ToLower(page[open:at])), Body: page[at:end]})

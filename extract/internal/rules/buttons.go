@@ -24,6 +24,9 @@ func (p *Page) caption(n *dom.Node) string {
 		return ""
 	}
 	if n.Len() > 0 {
+		if run := p.doc.RunAt(n.From); p.doc.Runs[run].Len() == n.Len() {
+			return p.fold(run)
+		}
 		return vocab.Fold(n.Lines())
 	}
 	text := cmp.Or(n.Attr("aria-label"), n.Attr("title"), n.Attr("value"), n.Attr("alt"))

@@ -35,7 +35,7 @@ func fit(f *schema.Field, folded string, marked bool) float64 {
 
 // sameLetters compares two folded texts without their spaces or a plural's "s".
 func sameLetters(a, b string) bool {
-	if a == "" || b == "" || a[0] != b[0] {
+	if a == "" || b == "" || a[0] != b[0] || len(b) > 2*len(a)+1 {
 		return false
 	}
 	a, b = strings.ReplaceAll(a, " ", ""), strings.ReplaceAll(b, " ", "")

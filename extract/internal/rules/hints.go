@@ -21,9 +21,7 @@ func (p *Page) hints(n *dom.Node) vocab.Hint {
 	for _, a := range n.Attrs() {
 		switch a.Key {
 		case "class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-automation-id", "data-price-type":
-			for name := range strings.FieldsSeq(a.Val) {
-				hints |= p.nameHints(name)
-			}
+			hints |= p.nameHints(a.Val)
 		case "role":
 			hints |= roleHints[a.Val]
 		}
@@ -47,15 +45,20 @@ func isMenu(n *dom.Node) bool {
 	return links >= 3 && linked*3 >= n.Len() || n.Tag == atom.Footer && n.Parent.Closest(atom.Article, atom.Li, atom.Section, atom.Form) == nil
 }
 
-func (p *Page) nameHints(name string) vocab.Hint {
-	hints, ok := p.byName[name]
-	if !ok {
-		// Utility classes such as "md:list-none" and "group-hover:x" say how, not what.
-		if !strings.ContainsAny(name, ":[") {
+// nameHints reads one name, or several that are parted by spaces.
+func (p *Page) nameHints(names string) vocab.Hint {
+	hints, ok := p.byName[names]
+	if ok {
+		return hints
+	}
+	for name := range strings.FieldsSeq(names) {
+		if name != names {
+			hints |= p.nameHints(name)
+		} else if !strings.ContainsAny(name, ":[") { // utility classes such as "md:list-none" say how, not what
 			hints = vocab.Hints(name)
 		}
-		p.byName[name] = hints
 	}
+	p.byName[names] = hints
 	return hints
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -96,7 +97,10 @@ func (p *Page) labelsOf(run int) iter.Seq[label] {
 // indexColon finds a colon that is not part of a time or an address.
 func indexColon(text string) (at, size int) {
 	for at := 0; ; at++ {
-		next := strings.IndexAny(text[at:], ":：")
+		next := strings.IndexByte(text[at:], ':')
+		if wide := strings.Index(text[at:at+cmp.Or(next+1, len(text)-at)], "："); wide >= 0 {
+			next = wide
+		}
 		if next < 0 {
 			return -1, 0
 		}

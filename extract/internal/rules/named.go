@@ -25,10 +25,10 @@ func (fl *filler) readNamedElements() {
 		if f.Item != nil || slices.Contains(ownReaders, f.Concept) || len(f.Labels) == 0 || fl.settled(f) {
 			continue
 		}
-		names := classNames(f)
+		names, verdicts := classNames(f), map[string]bool{}
 		var found []*dom.Node
 		for n := range fl.scope.all {
-			if n.Len() == 0 || n.Hidden || n.Len() > maxProse || !isNamed(n, names) {
+			if n.Len() == 0 || n.Hidden || n.Len() > maxProse || !isNamed(n, names, verdicts) {
 				continue
 			}
 			if last := len(found) - 1; last >= 0 && found[last].Contains(n) {
@@ -52,22 +52,32 @@ func classNames(f *schema.Field) []string {
 }
 
 // isNamed reports whether one of an element's classes, or its id, ends in a name.
-func isNamed(n *dom.Node, names []string) bool {
+// verdicts remembers the answer for each value, since a page repeats most.
+func isNamed(n *dom.Node, names []string, verdicts map[string]bool) bool {
 	for _, a := range n.Attrs() {
 		if a.Key != "class" && a.Key != "id" && a.Key != "itemprop" && a.Key != "data-testid" {
 			continue
 		}
-		for _, name := range names {
-			// Few values have even the name's last two letters, and that is quick to see.
-			tail := name[max(0, len(name)-2):]
-			if !strings.Contains(a.Val, tail) && !strings.Contains(a.Val, "SKU") {
-				continue
-			}
-			for class := range strings.FieldsSeq(a.Val) {
-				if endsIn(class, name) {
-					return true
-				}
-			}
+		named, known := verdicts[a.Val]
+		if !known {
+			named = slices.ContainsFunc(names, func(name string) bool { return anyEndsIn(a.Val, name) })
+			verdicts[a.Val] = named
+		}
+		if named {
+			return true
+		}
+	}
+	return false
+}
+
+func anyEndsIn(classes, name string) bool {
+	// Few values have even the name's last two letters, and that is quick to see.
+	if !strings.Contains(classes, name[max(0, len(name)-2):]) && !strings.Contains(classes, "SKU") {
+		return false
+	}
+	for class := range strings.FieldsSeq(classes) {
+		if endsIn(class, name) {
+			return true
 		}
 	}
 	return false

@@ -39,7 +39,13 @@ func (p *Phrases) Is(folded string) bool {
 
 // Rank returns the place in the list of the phrase that the whole text is.
 func (p *Phrases) Rank(folded string) (int, bool) {
-	rank, ok := p.rank[strings.ReplaceAll(folded, " ", "")]
+	squeezed := make([]byte, 0, 96) // which stays off the heap
+	for i := range len(folded) {
+		if folded[i] != ' ' {
+			squeezed = append(squeezed, folded[i])
+		}
+	}
+	rank, ok := p.rank[string(squeezed)]
 	return rank, ok
 }
 

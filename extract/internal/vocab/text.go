@@ -3,7 +3,9 @@
 package vocab
 
 import (
+	"bytes"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,25 +15,50 @@ import (
 // Fold reduces text to lower-case words without accents, parted by single
 // spaces. All comparisons of wording are made on folded text.
 func Fold(text string) string {
-	if !isASCII(text) {
-		text = norm.NFKD.String(text)
-	}
-	var folded strings.Builder
-	folded.Grow(len(text))
-	gap := false
+	folded, table := make([]byte, 0, 128), commonFolds()
 	for _, r := range text {
-		switch {
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			if gap && folded.Len() > 0 {
-				folded.WriteByte(' ')
+		if r >= 'a' && r <= 'z' {
+			folded = append(folded, byte(r))
+			continue
+		}
+		var own string
+		if int(r) < len(table) {
+			own = table[r]
+		} else {
+			own = foldRune(r)
+		}
+		for i := range len(own) {
+			if own[i] != ' ' || len(folded) > 0 && folded[len(folded)-1] != ' ' {
+				folded = append(folded, own[i])
 			}
-			gap = false
-			folded.WriteRune(unicode.ToLower(r))
-		case r < utf8.RuneSelf || !unicode.IsMark(r):
-			gap = true
 		}
 	}
-	return folded.String()
+	return string(bytes.TrimSuffix(folded, []byte(" ")))
+}
+
+// commonFolds has foldRune of the Latin, Greek, Cyrillic, Hebrew and Arabic scripts.
+var commonFolds = sync.OnceValue(func() *[0x700]string {
+	var table [0x700]string
+	for r := range table {
+		table[r] = foldRune(rune(r))
+	}
+	return &table
+})
+
+// foldRune gives a space for whatever parts words.
+func foldRune(r rune) string {
+	if r >= 0x4E00 && r <= 0x9FFF { // the usual Chinese characters
+		return string(r)
+	}
+	return strings.Map(func(part rune) rune {
+		switch {
+		case unicode.IsLetter(part) || unicode.IsDigit(part):
+			return unicode.ToLower(part)
+		case unicode.IsMark(part):
+			return -1
+		}
+		return ' '
+	}, norm.NFKD.String(string(r)))
 }
 
 // FoldName folds an identifier, parting its words: "listPrice" and

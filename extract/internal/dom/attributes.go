@@ -1,0 +1,116 @@
+package dom
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+)
+
+// attributes holds those of a page's tags while the parser builds the tree. They are most of
+// the markup, and the parser would copy each several times over. It gets a number in their
+// place, and they are then cut from one string.
+type attributes struct {
+	text strings.Builder
+	ends []int
+}
+
+// stub is the attribute that holds the number.
+const stub = "~"
+
+// movable returns where the attributes of the tag from open to end are, unless they are few,
+// or the parser needs them: it merges those of <html> and <body>, and reads <input>'s type.
+func movable(page []byte, open, end int) (from, to int, ok bool) {
+	const worthwhile = 12
+	for from = open; from < end && !isSpace(page[from]) && page[from] != '/'; {
+		from++
+	}
+	tag := page[open+1:]
+	ok = end-from > worthwhile && end < len(page) && (page[end-2] != '/' || isVoid(tag))
+	return from, end - 1, ok && !named(tag, "html") && !named(tag, "body") && !named(tag, "input")
+}
+
+// isVoid knows the common tags on which a closing slash changes nothing.
+func isVoid(tag []byte) bool {
+	return named(tag, "img") || named(tag, "meta") || named(tag, "link") || named(tag, "source")
+}
+
+// put keeps a tag's attributes, and appends their stub to the markup.
+func (a *attributes) put(markup, source []byte) []byte {
+	a.text.Write(source)
+	a.ends = append(a.ends, a.text.Len())
+	return strconv.AppendInt(append(markup, " "+stub+"="...), int64(len(a.ends)-1), 10)
+}
+
+// restore gives each element its attributes back.
+func (a *attributes) restore(tree *html.Node) {
+	text := a.text.String()
+	all := make([]html.Attribute, 0, strings.Count(text, "="))
+	for n := range tree.Descendants() {
+		if len(n.Attr) != 1 || n.Attr[0].Key != stub {
+			continue
+		}
+		if i, err := strconv.Atoi(n.Attr[0].Val); err == nil && i >= 0 && i < len(a.ends) {
+			from, first := 0, len(all)
+			if i > 0 {
+				from = a.ends[i-1]
+			}
+			all = appendAttributes(all, text[from:a.ends[i]])
+			n.Attr = slices.Clip(all[first:])
+		}
+	}
+}
+
+// appendAttributes reads a tag's as HTML's tokenizer does.
+func appendAttributes(all []html.Attribute, text string) []html.Attribute {
+	at := 0
+	skip := func(goesOn func(byte) bool) string {
+		from := at
+		for at < len(text) && goesOn(text[at]) {
+			at++
+		}
+		return text[from:at]
+	}
+	for skip(func(b byte) bool { return isSpace(b) || b == '/' }); at < len(text); skip(func(b byte) bool { return isSpace(b) || b == '/' }) {
+		from := at
+		at++ // even "=" may begin a name
+		skip(func(b byte) bool { return !isSpace(b) && b != '/' && b != '=' })
+		attribute := html.Attribute{Key: strings.ToLower(text[from:at])}
+		if skip(isSpace); at < len(text) && text[at] == '=' {
+			at++
+			if skip(isSpace); at < len(text) && (text[at] == '"' || text[at] == '\'') {
+				attribute.Val, _, _ = strings.Cut(text[at+1:], text[at:at+1])
+				at += len(attribute.Val) + 2
+			} else {
+				attribute.Val = skip(func(b byte) bool { return !isSpace(b) })
+			}
+		}
+		attribute.Val = unescape(attribute.Val)
+		all = append(all, attribute)
+	}
+	return all
+}
+
+// unescape leaves the few values that need it to the tokenizer, since an entity in an attribute
+// is not read as in text: "?a=1&copy=2" is no sign of copyright.
+func unescape(value string) string {
+	plain := strings.IndexByte(value, '\r') < 0 && strings.IndexByte(value, 0) < 0
+	if plain && strings.IndexByte(value, '&') < 0 {
+		return value
+	}
+	for _, rest, more := strings.Cut(value, "&"); more && plain; _, rest, more = strings.Cut(rest, "&") {
+		isParameter := strings.HasPrefix(strings.TrimLeftFunc(rest, func(r rune) bool { return r < utf8.RuneSelf && isLetter(byte(r)) }), "=")
+		plain = isParameter || strings.HasPrefix(rest, "amp;") || strings.HasPrefix(rest, "quot;")
+	}
+	if plain {
+		return commonEntities.Replace(value)
+	}
+	tokens := html.NewTokenizer(strings.NewReader(`<a a="` + strings.ReplaceAll(value, `"`, "&quot;") + `">`))
+	tokens.Next()
+	_, decoded, _ := tokens.TagAttr()
+	return string(decoded)
+}
+
+var commonEntities = strings.NewReplacer("&amp;", "&", "&quot;", `"`)
