@@ -14,6 +14,7 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/sluice/sluice/internal/redisconn"
 	"github.com/sluice/sluice/store"
 )
 
@@ -33,6 +34,9 @@ type taskPayload struct {
 type Options struct {
 	Store    *store.Store
 	RedisURL string
+	// RedisCA is a PEM file of the authorities that sign a rediss:// server's certificate, in
+	// place of the system's.
+	RedisCA string
 }
 
 // A Queue submits jobs and runs workers. It is safe for concurrent use.
@@ -46,16 +50,10 @@ type Queue struct {
 
 // Open connects to Redis.
 func Open(ctx context.Context, options Options) (*Queue, error) {
-	config, err := redis.ParseURL(options.RedisURL)
+	client, err := redisconn.Open(ctx, options.RedisURL, options.RedisCA)
 	if err != nil {
-		// The library's message would repeat the URL with its password.
-		return nil, errors.New("the URL of Redis is not valid: write redis://:password@host:6379/0")
+		return nil, err
 	}
-	client := redis.NewClient(config)
-	if err := client.Ping(ctx).Err(); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot reach Redis at %s: %w", config.Addr, err), client.Close())
-	}
-	client.AddHook(brake{})
 	return &Queue{store: options.Store, redis: client, client: asynq.NewClientFromRedisClient(client), name: "sluice:" + options.Store.ID(), lease: defaultLease}, nil
 }
 
@@ -98,28 +96,4 @@ func (q *Queue) enqueue(ctx context.Context, ticket store.Dispatched, id string)
 		return nil
 	}
 	return err
-}
-
-// brake slows a caller whose command failed. asynq polls again at once after an
-// error, which would spin a core for as long as Redis is down.
-type brake struct{}
-
-func (brake) DialHook(next redis.DialHook) redis.DialHook { return next }
-
-func (brake) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return next
-}
-
-func (brake) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, cmd redis.Cmder) error {
-		err := next(ctx, cmd)
-		// A script's first use always fails, and so do optional parts of the handshake.
-		if err != nil && cmd.Name() == "evalsha" && !errors.Is(err, redis.Nil) && !redis.HasErrorPrefix(err, "NOSCRIPT") {
-			select {
-			case <-ctx.Done():
-			case <-time.After(250 * time.Millisecond):
-			}
-		}
-		return err
-	}
 }

@@ -133,7 +133,7 @@ func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
 	}
 	queue, err := a.queue.get(func() (queue *tasks.Queue, err error) {
 		err = a.connect(ctx, local.Redis, func(url string) (err error) {
-			if queue, err = tasks.Open(ctx, tasks.Options{Store: ledger, RedisURL: url}); err == nil {
+			if queue, err = tasks.Open(ctx, tasks.Options{Store: ledger, RedisURL: url, RedisCA: a.Settings.RedisCA}); err == nil {
 				a.Defer(func() { _ = queue.Close() })
 			}
 			return err
@@ -145,7 +145,6 @@ func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
 
 // WorkerOptions returns the options that the settings give a worker.
 func (a *App) WorkerOptions() (options tasks.WorkerOptions, err error) {
-	roomForPages()
 	options = tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN, Retention: time.Duration(a.Settings.Retention)}
 	if options.Embedder, err = a.Embedder(); err != nil && !errors.Is(err, embed.ErrNone) {
 		return options, err

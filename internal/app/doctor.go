@@ -8,10 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/local"
+	"github.com/sluice/sluice/internal/redisconn"
 	"github.com/sluice/sluice/internal/version"
 	"github.com/sluice/sluice/store"
 )
@@ -55,7 +54,7 @@ func (a *App) Doctor(ctx context.Context) []Finding {
 		if server == local.Postgres {
 			findings = append(findings, a.checkDatabase(ctx)...)
 		} else {
-			findings = append(findings, checkRedis(ctx, url)...)
+			findings = append(findings, a.checkRedis(ctx, url)...)
 		}
 	}
 	return findings
@@ -142,17 +141,13 @@ func Stalls(ctx context.Context, ledger *store.Store) (stalls []string) {
 	return stalls
 }
 
-func checkRedis(ctx context.Context, url string) []Finding {
-	options, err := redis.ParseURL(url)
+func (a *App) checkRedis(ctx context.Context, url string) []Finding {
+	client, err := redisconn.Open(ctx, url, a.Settings.RedisCA)
 	if err != nil {
-		return []Finding{{"redis", Broken, "SLUICE_REDIS_URL is not valid: write redis://:password@host:6379/0"}}
+		return []Finding{{"redis", Broken, err.Error()}}
 	}
-	client := redis.NewClient(options)
 	defer client.Close()
 	info := client.InfoMap(ctx)
-	if err := info.Err(); err != nil {
-		return []Finding{{"redis", Broken, fmt.Sprintf("cannot reach %s: %v", options.Addr, err)}}
-	}
 	findings := []Finding{{"redis", Fine, "connected, version " + info.Item("Server", "redis_version")}}
 	if info.Item("Persistence", "aof_enabled") == "0" {
 		findings = append(findings, Finding{"redis persistence", Note, "appendonly is off: after a restart, queued items wait 15 s to be dispatched again"})

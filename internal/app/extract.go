@@ -25,7 +25,7 @@ const (
 // Extract visits rows in this process, without the queue or the database, and
 // yields a record for each in their order.
 func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], policy fetch.Policy, options extract.Options) iter.Seq2[extract.Record, error] {
-	roomForPages()
+	RoomForPages()
 	type result struct {
 		record extract.Record
 		err    error

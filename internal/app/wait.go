@@ -25,6 +25,7 @@ func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (sto
 	if err != nil {
 		return store.Job{}, err
 	}
+	RoomForPages()
 	options.NoIndex = true // a model is too much to fetch and load for a worker that does not stay
 	working, stop := context.WithCancel(ctx)
 	var stopped chan error // nil until this process runs a worker

@@ -48,6 +48,7 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 			return err
 		}
 
+		app.RoomForPages()
 		if *listen != "" {
 			if options.Listener, err = new(net.ListenConfig).Listen(cmd.Context(), "tcp", *listen); err != nil {
 				return err

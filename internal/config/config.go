@@ -22,6 +22,7 @@ import (
 type Settings struct {
 	DatabaseURL  string // empty for the local stack's
 	RedisURL     string // empty for the local stack's
+	RedisCA      string // a file of certificates
 	SQLURL       string // the login for users' SQL; empty to have one created
 	Home         string // data
 	Cache        string // programs
@@ -41,6 +42,7 @@ func Load() (Settings, error) {
 	s := Settings{
 		DatabaseURL: os.Getenv("SLUICE_DATABASE_URL"),
 		RedisURL:    os.Getenv("SLUICE_REDIS_URL"),
+		RedisCA:     os.Getenv("SLUICE_REDIS_CA"),
 		SQLURL:      os.Getenv("SLUICE_SQL_URL"),
 		Home:        cmp.Or(os.Getenv("SLUICE_HOME"), home),
 		Cache:       cmp.Or(os.Getenv("SLUICE_CACHE"), cache),

@@ -129,9 +129,9 @@ func (s servers) start(name string, args ...string) *process {
 }
 
 // workers starts some, which run until the test ends.
-func (s servers) workers(n int) {
+func (s servers) workers(n int, args ...string) {
 	for range n {
-		worker := s.start("worker")
+		worker := s.start("worker", args...)
 		s.t.Cleanup(func() { _ = worker.Wait() })
 	}
 	testenv.Await(s.t, "the workers", func() bool { return strings.Contains(s.run("sluice", "doctor"), fmt.Sprint(n, " alive")) })

@@ -48,7 +48,7 @@ func (a *attributes) put(markup, source []byte) []byte {
 func (a *attributes) restore(tree *html.Node) {
 	text := a.text.String()
 	all := make([]html.Attribute, 0, strings.Count(text, "="))
-	for n := range tree.Descendants() {
+	for n := tree; n != nil; n = following(n) {
 		if len(n.Attr) != 1 || n.Attr[0].Key != stub {
 			continue
 		}
@@ -61,6 +61,17 @@ func (a *attributes) restore(tree *html.Node) {
 			n.Attr = slices.Clip(all[first:])
 		}
 	}
+}
+
+// following returns the next node in document order.
+func following(n *html.Node) *html.Node {
+	if n.FirstChild != nil {
+		return n.FirstChild
+	}
+	for n.NextSibling == nil && n.Parent != nil {
+		n = n.Parent
+	}
+	return n.NextSibling
 }
 
 // appendAttributes reads a tag's as HTML's tokenizer does.

@@ -1,6 +1,9 @@
 package dom
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A Script is the body of a <script> element, set aside before parsing.
 type Script struct {
@@ -19,6 +22,7 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 		markup = append(markup, page[kept:from]...)
 		kept, at = to, to
 	}
+	last := noEdge    // of the tag before
 	svgCloses := true // false once a search for </svg> has run off the end
 	for {
 		next := bytes.IndexByte(page[at:], '<')
@@ -26,16 +30,28 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 			return append(markup, page[kept:]...), scripts
 		}
 		open := at + next
-		if next > 1 && len(bytes.TrimLeft(page[at:open], " \n\t\r")) == 0 {
-			cut(at+1, open)
-		}
 		rest := page[open+1:]
+		own := edgeAt(rest)
+		if next > 0 && isSpace(page[at]) && isBlank(page[at:open]) {
+			if last == opensBlock || own == closesBlock || last != noEdge && own != noEdge {
+				cut(at, open) // a space that no line could show
+			} else {
+				cut(at+1, open)
+			}
+		}
+		last = own
 		if bytes.HasPrefix(rest, []byte("!--")) {
 			cut(open, commentEnd(page, open))
 			continue
 		}
-		if len(rest) == 0 || !isLetter(rest[0]) {
+		if own == closesBlock {
+			at = tagEnd(page, open)
+			continue
+		} else if len(rest) == 0 || !isLetter(rest[0]) {
 			at = open + 1
+			if end := bytes.IndexByte(rest[:min(len(rest), longestEndTag)], '>'); end > 0 && rest[0] == '/' {
+				at += end + 1
+			}
 			continue
 		}
 		at = tagEnd(page, open)
@@ -62,6 +78,32 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 			}
 		}
 	}
+}
+
+// An edge is what a tag is to one of the commonest blocks.
+type edge int
+
+const (
+	noEdge edge = iota
+	opensBlock
+	closesBlock
+)
+
+const longestEndTag = len("/blockquote>")
+
+func edgeAt(tag []byte) edge {
+	name, closes := bytes.CutPrefix(tag, []byte("/"))
+	switch {
+	case !named(name, "div") && !named(name, "li") && !named(name, "ul") && !named(name, "td") && !named(name, "tr") && !named(name, "option"):
+		return noEdge
+	case closes:
+		return closesBlock
+	}
+	return opensBlock
+}
+
+func isBlank(text []byte) bool {
+	return !slices.ContainsFunc(text, func(b byte) bool { return !isSpace(b) })
 }
 
 func isLetter(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' }

@@ -34,7 +34,7 @@ type Page struct {
 func Read(doc *dom.Document, locale value.Locale, declaredName string) *Page {
 	p := &Page{
 		doc: doc, locale: locale,
-		hinted: make([]vocab.Hint, doc.Root.Size()), byName: map[string]vocab.Hint{}, folded: make([]string, len(doc.Runs)),
+		hinted: make([]vocab.Hint, doc.Root.Size()), byName: make(map[string]vocab.Hint, doc.Root.Size()/8), folded: make([]string, len(doc.Runs)),
 		currencies: map[string]string{}, grids: map[*dom.Node]grid{},
 	}
 	p.title = p.findTitle(declaredName)

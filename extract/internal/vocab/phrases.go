@@ -7,6 +7,18 @@ type Phrases struct {
 	rank     map[string]int      // by squeezed phrase
 	starting map[string][]string // by first word
 	unspaced []string
+	// openings has a bit for the first two bytes of each phrase, which spares most texts a lookup.
+	openings [64]uint64
+}
+
+func opening(folded string) (word int, bit uint64) {
+	key := 0
+	for i, taken := 0, 0; i < len(folded) && taken < 2; i++ {
+		if folded[i] != ' ' {
+			key, taken = key*61+int(folded[i]), taken+1
+		}
+	}
+	return key / 64 % 64, 1 << (key % 64)
 }
 
 // NewPhrases reads a list whose phrases are parted by "|" or line breaks.
@@ -14,6 +26,8 @@ func NewPhrases(list string) *Phrases {
 	p := &Phrases{rank: map[string]int{}, starting: map[string][]string{}}
 	for i, phrase := range split(list) {
 		phrase = Fold(phrase)
+		word, bit := opening(phrase)
+		p.openings[word] |= bit
 		if _, seen := p.Rank(phrase); !seen {
 			p.rank[strings.ReplaceAll(phrase, " ", "")] = i
 		}
@@ -39,6 +53,9 @@ func (p *Phrases) Is(folded string) bool {
 
 // Rank returns the place in the list of the phrase that the whole text is.
 func (p *Phrases) Rank(folded string) (int, bool) {
+	if word, bit := opening(folded); p.openings[word]&bit == 0 {
+		return 0, false
+	}
 	squeezed := make([]byte, 0, 96) // which stays off the heap
 	for i := range len(folded) {
 		if folded[i] != ' ' {

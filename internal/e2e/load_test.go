@@ -1,0 +1,172 @@
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/sluice/sluice/internal/local"
+	"github.com/sluice/sluice/internal/testenv"
+)
+
+func listOf(b *testing.B, urls []string) string {
+	path := filepath.Join(b.TempDir(), "urls.txt")
+	testenv.Must(b, os.WriteFile(path, []byte(strings.Join(urls, "\n")), 0o600))
+	return path
+}
+
+func (s servers) finished() int {
+	return testenv.Value[int](s.t, s.database, `SELECT count(*) FROM items WHERE state = 'done'`)
+}
+
+// A moodyShop stalls, resets or throttles some first visits, and notes when each request came.
+type moodyShop struct {
+	mu       sync.Mutex
+	arrivals []time.Time
+}
+
+func (m *moodyShop) visit(w http.ResponseWriter, r *http.Request, visit int) bool {
+	m.mu.Lock()
+	m.arrivals = append(m.arrivals, time.Now())
+	m.mu.Unlock()
+	n, _ := strconv.ParseUint(r.URL.Path[1:], 10, 64)
+	switch luck := rand.NewPCG(n, 1).Uint64() % 4000; {
+	case visit > 1 || luck >= 102:
+		return true
+	case luck < 2:
+		w.Header().Set("Retry-After", "1")
+		w.WriteHeader(http.StatusTooManyRequests)
+	case luck < 22:
+		<-r.Context().Done()
+	default:
+		panic(http.ErrAbortHandler)
+	}
+	return false
+}
+
+// busiest returns the most requests in any period of a length.
+func (m *moodyShop) busiest(length time.Duration) (most int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	from := 0
+	for i, arrival := range m.arrivals {
+		for arrival.Sub(m.arrivals[from]) >= length {
+			from++
+		}
+		most = max(most, i-from+1)
+	}
+	return most
+}
+
+// BenchmarkFaults is the fault run. Work counts as resumed once 200 more items have ended.
+func BenchmarkFaults(b *testing.B) {
+	const items, rate = 20_000, 300
+	s, stack := ownServers(b)
+	moody := new(moodyShop)
+	s.run("enqueue", "extract", "--schema", "product", "--rate", fmt.Sprint(rate), "--timeout", "2s", "--from", listOf(b, testenv.NewShop(b, moody.visit).Pages(items)))
+	exactlyOnce := testenv.AuditFinishes(b, s.database)
+	workers := make([]*process, 3)
+	replace := func(which ...int) {
+		for _, i := range which {
+			if old := workers[i]; old != nil {
+				testenv.Must(b, old.Process.Kill())
+				_ = old.Wait()
+			}
+			workers[i] = s.start("worker", "--log-level", "error")
+		}
+	}
+	restart := func(server local.Server, lost string) {
+		testenv.Must(b, stack.Down(b.Context(), server))
+		testenv.Must(b, os.RemoveAll(filepath.Join(stack.Home, string(server), lost)))
+		_, err := stack.Up(b.Context(), server)
+		testenv.Must(b, err)
+	}
+	reach := func(count int) {
+		testenv.Await(b, fmt.Sprint(count, " items"), func() bool { time.Sleep(200 * time.Millisecond); return s.finished() >= count })
+	}
+	replace(0, 1, 2)
+	var slowest time.Duration
+	for i, fault := range []func(){
+		func() { replace(0) }, func() { restart(local.Redis, "appendonlydir") }, func() { restart(local.Postgres, "log") }, func() { replace(0, 1, 2) },
+	} {
+		reach((i + 1) * items / 5)
+		began := time.Now()
+		fault()
+		reach(s.finished() + 200)
+		slowest = max(slowest, time.Since(began))
+		b.Logf("fault %d: work resumed after %.1f s", i+1, time.Since(began).Seconds())
+	}
+	reach(items)
+	exactlyOnce(items)
+	if busiest := moody.busiest(5 * time.Second); slowest > 30*time.Second || busiest > 5*rate*101/100 {
+		b.Errorf("work resumed after %v, and 5 s saw %d requests", slowest, busiest)
+	}
+	b.ReportMetric(slowest.Seconds(), "slowest-resume-s")
+	b.ReportMetric(float64(moody.busiest(5*time.Second))/5, "busiest-requests/s")
+}
+
+// BenchmarkBacklog submits many URLs, and then a small job while a worker runs them flat out.
+func BenchmarkBacklog(b *testing.B) {
+	for _, count := range []int{100_000, 1_000_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			s, shop := newServers(b), testenv.NewShop(b, nil)
+			size := func() float64 {
+				return testenv.Value[float64](b, s.database, `SELECT pg_database_size(current_database())`)
+			}
+			s.run("enqueue", "status")
+			list, empty, began := listOf(b, shop.Pages(count)), size(), time.Now()
+			submit := s.start("enqueue", "extract", "--schema", "product", "--rate", "0", "--from", list)
+			peak := watchMemory(submit)
+			testenv.Must(b, submit.Wait())
+			b.ReportMetric(time.Since(began).Seconds(), "submit-s")
+			b.ReportMetric(peak(), "enqueue-MB")
+			queued := size()
+			b.ReportMetric((queued-empty)/float64(count), "postgres-B/waiting")
+
+			worker := s.start("worker", "--log-level", "error")
+			peak, began = watchMemory(worker), time.Now()
+			testenv.Await(b, "the big job", func() bool { return shop.Visits() > 8000 })
+			b.ReportMetric(8000/time.Since(began).Seconds(), "items/s")
+			b.ReportMetric((size()-queued)/8000, "postgres-B/finished")
+			small, began := testenv.NewShop(b, nil), time.Now()
+			s.run("enqueue", "extract", "--schema", "product", small.Pages(1)[0])
+			testenv.Await(b, "the small job", func() bool { return small.Visits() > 0 })
+			b.ReportMetric(time.Since(began).Seconds(), "small-job-s")
+			used, _ := strconv.ParseFloat(s.redisClient().InfoMap(b.Context(), "memory").Item("Memory", "used_memory"), 64)
+			b.ReportMetric(used/(1<<20), "redis-MB")
+			b.ReportMetric(peak(), "worker-MB")
+			testenv.Must(b, worker.Process.Signal(syscall.SIGTERM))
+			testenv.Must(b, worker.Wait())
+		})
+	}
+}
+
+var highWater = regexp.MustCompile(`VmHWM:\s*(\d+)`)
+
+// watchMemory returns a function that gives the most megabytes that a process has held, on Linux.
+// Its own account would include what this process held when it started it.
+func watchMemory(p *process) func() float64 {
+	var kilobytes atomic.Int64
+	go func() {
+		for ; ; time.Sleep(20 * time.Millisecond) {
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
+			match := highWater.FindSubmatch(status)
+			if match == nil {
+				return
+			}
+			peak, _ := strconv.ParseInt(string(match[1]), 10, 64)
+			kilobytes.Store(peak)
+		}
+	}()
+	return func() float64 { return float64(kilobytes.Load()) / 1024 }
+}
