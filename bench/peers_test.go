@@ -20,7 +20,7 @@ import (
 	"github.com/sluice/sluice/internal/testenv"
 )
 
-var crawlSize = flag.Int("crawl", 3000, "the number of pages that each crawler gets")
+var crawlSize = flag.Int("crawl", 1500, "the number of pages that each crawler gets")
 
 func build(b *testing.B) (folder string) {
 	folder = b.TempDir()

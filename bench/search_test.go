@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/internal/search"
@@ -82,7 +83,11 @@ func BenchmarkSearch(b *testing.B) {
 	})
 	testenv.Must(b, err)
 	index, began := &search.Index{Store: ledger, Embedder: embedder(b)}, time.Now()
-	testenv.Must(b, index.Wait(b.Context(), true, func(store.Backlog) {}))
+	var both errgroup.Group // one embeds while the other saves
+	for range 2 {
+		both.Go(func() error { return index.Wait(b.Context(), true, func(store.Backlog) {}) })
+	}
+	testenv.Must(b, both.Wait())
 	b.Logf("indexed and embedded in %s", time.Since(began))
 	testenv.Exec(b, url, "VACUUM ANALYZE")
 	model, err := ledger.UseModel(b.Context(), index.Embedder.Name(), 384)

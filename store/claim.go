@@ -39,6 +39,7 @@ func (s *Store) Claim(ctx context.Context, ticket Ticket, lease time.Duration) (
 		FROM claimed c LEFT JOIN LATERAL (
 			SELECT seen, (SELECT result FROM items WHERE id = r.item_id) FROM records r
 			WHERE r.collection_id = c.collection_id AND md5(r.key) = md5(c.key) AND last_status = 'ok'
+			LIMIT 1 -- or a plan made while there are few records would scan them all
 		) last ON true`, ticket.Item, ticket.Token, lease).
 		Scan(&c.Job, &c.Attempts, &c.Throttles, &c.LostClaims, &w.Kind, &w.Key, &w.URL, &w.Host, &w.Payload, &input, &w.Content, &c.Seen, &c.Result)
 	if errors.Is(err, pgx.ErrNoRows) {

@@ -6,7 +6,7 @@ import (
 )
 
 // gathering is how long a loop that was woken waits for more of the same, to do them in one pass.
-const gathering = 30 * time.Millisecond
+const gathering = 5 * time.Millisecond
 
 // loop runs pass at each interval, and sooner when woken. It logs a run of
 // failures once, and slows down during it.

@@ -171,7 +171,12 @@ func (w *worker) consume(ctx context.Context, slots int, grace time.Duration, qu
 	return server, server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error { return w.handle(ctx, task) }))
 }
 
+// wakeDispatcher asks for more items early once the worker runs low. While it has plenty, the
+// next timed pass fetches them in one go.
 func (w *worker) wakeDispatcher() {
+	if len(w.claims.list()) > w.slots/4 {
+		return
+	}
 	select {
 	case w.wake <- struct{}{}:
 	default:
