@@ -109,6 +109,7 @@ func TestPagesThatAreNotThePage(t *testing.T) {
 		{name: "embedded captcha and login form", html: ld(lamp) + `<h1>Desk Lamp</h1><div class="h-captcha"></div><input type="password">`, want: lampOK},
 		{name: "article about 404s", schema: fields("title"), html: ld(`{"@type": "Article", "headline": "How to fix Page Not Found"}`) + `<h1>How to fix Page Not Found</h1>`,
 			want: `{"title":"How to fix Page Not Found"}`},
+		{name: "an icon that never closes", html: `<a><svg><path/></a><h1>Desk Lamp</h1><p class="price">$31.90</p><footer><svg></svg></footer>`, want: lampOK},
 		{name: "nothing", html: ``, want: "empty"},
 		{name: "no price", html: ld(`{"@type": "Product", "name": "Desk Lamp"}`), want: "partial"},
 		{name: "PDF", html: "%PDF-1.7\n", want: "failed"},

@@ -1,12 +1,14 @@
 -- +goose Up
 
+-- The page was missing, or of another kind, and no visit has found it since.
+ALTER TABLE records ADD COLUMN gone boolean NOT NULL DEFAULT false;
+
 -- These hold customers' details, so no view shows them.
 CREATE TABLE orders (
     number     text PRIMARY KEY, -- in capitals, without a "#"
     customer   text NOT NULL,
     email      text NOT NULL,    -- in lower case
     details    jsonb NOT NULL,
-    position   bigint GENERATED ALWAYS AS IDENTITY,
     updated_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX orders_customer ON orders (customer);

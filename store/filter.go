@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -54,10 +55,12 @@ func (f Filter) sql(p *params) string {
 		all = append(all, c.sql(p))
 	}
 	if f.Current {
-		all = append(all, "coalesce("+ofRecord("last_status")+" NOT IN ('not_found', 'empty'), true)")
+		all = append(all, ofRecord("gone")+" IS NOT TRUE")
 	}
 	return strings.Join(all, " AND ")
 }
+
+var isDay = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
 
 func (c Condition) sql(p *params) string {
 	object := "d.data"
@@ -77,6 +80,9 @@ func (c Condition) sql(p *params) string {
 		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%[1]s, 'numeric') THEN %[1]s::numeric %[2]s %[3]s::numeric END", text, c.Operator, value)
 	case c.Numeric:
 		return fmt.Sprintf("CASE jsonb_typeof(%s) WHEN 'number' THEN %[2]s::numeric %[3]s %[4]s::numeric ELSE %[2]s %[3]s %[4]s END", member, text, c.Operator, value)
+	}
+	if isDay.MatchString(c.Value) { // which a time on that day equals
+		text = "left(" + text + ", 10)"
 	}
 	return fmt.Sprintf(`lower(%s) %s lower(%s)`, text, c.Operator, value)
 }

@@ -12,7 +12,7 @@ import (
 // An OrderLine is one row of a shop's export.
 type OrderLine struct {
 	Number string
-	// Order has what the row says of the whole order, with any "customer" and "email".
+	// Order has what the row says of the whole order, with any "customer", and "email" in lower case.
 	Order json.RawMessage
 	Items json.RawMessage // an array
 }
@@ -22,10 +22,10 @@ func OrderNumber(text string) string {
 	return strings.ToUpper(strings.Trim(storable(text), "# \t\u00a0"))
 }
 
-// ImportOrders replaces each order that some lines are of, all or none, and counts them. Of
-// what several lines say of one order, the first holds. A line with no Order spoils its
-// order, which is then left as it was.
-func (s *Store) ImportOrders(ctx context.Context, lines iter.Seq2[OrderLine, error]) (count int64, err error) {
+// ImportOrders replaces each order that some lines are of, all or none, and counts them. What
+// its lines disagree on is left out of an order. It leaves as they were the orders with a line
+// that has no Order, and those whose lines do not name one owner, and returns the latter's numbers.
+func (s *Store) ImportOrders(ctx context.Context, lines iter.Seq2[OrderLine, error]) (count int64, unowned []string, err error) {
 	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		_, err := stage(ctx, tx, func(yield func(Item, error) bool) {
 			for line, err := range lines {
@@ -37,21 +37,27 @@ func (s *Store) ImportOrders(ctx context.Context, lines iter.Seq2[OrderLine, err
 		if err != nil {
 			return err
 		}
-		saved, err := tx.Exec(ctx, `
-			INSERT INTO orders (number, customer, email, details)
-			SELECT key, coalesce(said->>'customer', ''), lower(coalesce(said->>'email', '')), said - 'customer' - 'email' || jsonb_build_object('items', items)
-			FROM (
-				SELECT key, min(position) AS position, jsonb_agg(payload::jsonb ORDER BY position DESC) AS lines,
-					jsonb_path_query_array(jsonb_agg(input::jsonb ORDER BY position), '$[*][*]') AS items
+		return tx.QueryRow(ctx, `
+			WITH grouped AS (
+				SELECT key, jsonb_agg(payload::jsonb) AS lines, jsonb_path_query_array(jsonb_agg(input::jsonb ORDER BY position), '$[*][*]') AS items
 				FROM staged GROUP BY key HAVING count(payload) = count(*)
-			) grouped, LATERAL (
-				SELECT coalesce(jsonb_object_agg(name, value), '{}') AS said FROM jsonb_array_elements(lines) given (line), jsonb_each(line) member (name, value)
-			) merged ORDER BY position
-			ON CONFLICT (number) DO UPDATE SET customer = excluded.customer, email = excluded.email, details = excluded.details, updated_at = now()`)
-		count = saved.RowsAffected()
-		return err
+			), merged AS (
+				SELECT key, items, said, owned FROM grouped, LATERAL (
+					SELECT jsonb_object_agg(name, value) FILTER (WHERE agreed) AS said, bool_and(agreed) FILTER (WHERE name IN ('customer', 'email')) AS owned
+					FROM (
+						SELECT name, min(value) AS value, count(DISTINCT value) = 1 AS agreed
+						FROM jsonb_array_elements(lines) given (line), jsonb_each_text(line) member (name, value) GROUP BY name
+					) fields
+				) agreement
+			), saved AS (
+				INSERT INTO orders (number, customer, email, details)
+				SELECT key, coalesce(said->>'customer', ''), coalesce(said->>'email', ''), said - 'customer' - 'email' || jsonb_build_object('items', items)
+				FROM merged WHERE owned
+				ON CONFLICT (number) DO UPDATE SET customer = excluded.customer, email = excluded.email, details = excluded.details, updated_at = now()
+			)
+			SELECT count(*) FILTER (WHERE owned), array_agg(key ORDER BY key) FILTER (WHERE owned IS NOT TRUE) FROM merged`).Scan(&count, &unowned)
 	})
-	return count, err
+	return count, unowned, err
 }
 
 // An Order is what its owner may be told.
@@ -60,11 +66,11 @@ type Order struct {
 	Details json.RawMessage `json:"details"`
 }
 
-// Orders returns an owner's order with a number, or for "" the ten that were imported last.
+// Orders returns an owner's order with a number, or for "" the ten with the highest numbers.
 // The owner is a customer's id or an e-mail address. There is no way to read an order without one.
 func (s *Store) Orders(ctx context.Context, owner, number string) ([]Order, error) {
 	rows, _ := s.pool.Query(ctx, `
-		SELECT number, details FROM orders WHERE $1 <> '' AND (customer = $1 OR email = lower($1)) AND $2 IN (number, '') ORDER BY position DESC LIMIT 10`,
+		SELECT number, details FROM orders WHERE $1 <> '' AND (customer = $1 OR email = lower($1)) AND $2 IN (number, '') ORDER BY length(number) DESC, number DESC LIMIT 10`,
 		storable(owner), OrderNumber(number))
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Order])
 }

@@ -17,7 +17,8 @@ import (
 func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record, seen json.RawMessage) {
 	key := c.Work.Key
 	if r.Status != extract.StatusOK {
-		batch.Queue(`UPDATE records SET checked_at = now(), last_status = $3, last_reason = $4 WHERE collection_id = $1 AND md5(key) = md5($2)`,
+		batch.Queue(`UPDATE records SET checked_at = now(), last_status = $3, last_reason = $4, gone = gone OR $3 IN ('not_found', 'empty')
+			WHERE collection_id = $1 AND md5(key) = md5($2)`,
 			collection, key, r.Status, r.Reason)
 		return
 	}
@@ -35,6 +36,7 @@ func upsertRecords(rows, job string) string {
 				url = excluded.url, final_url = excluded.final_url, data = excluded.data, input = coalesce(excluded.input, r.input),
 				evidence = excluded.evidence, score = excluded.score, tier = excluded.tier, version = r.version + (r.data <> excluded.data)::int,
 				checked_at = now(), last_ok_at = now(), last_status = 'ok', last_reason = NULL, seen = excluded.seen, item_id = excluded.item_id,
+				gone = r.gone AND excluded.item_id IS NULL AND r.data = excluded.data, -- importing the same is no visit
 				indexed = r.indexed AND r.data = excluded.data AND coalesce(excluded.input, r.input) IS NOT DISTINCT FROM r.input
 			RETURNING id, version, data, evidence
 		)
@@ -50,17 +52,14 @@ type Record struct {
 	Input      json.RawMessage `json:"input,omitempty"`
 	CheckedAt  time.Time       `json:"checked_at"`
 	LastStatus string          `json:"last_status"`
+	// Gone says that a visit found no page, or another kind of page, and none has found it since.
+	Gone bool `json:"gone,omitempty"`
 }
 
-// Gone reports whether the latest visit found no page, or another kind of page.
-func (r Record) Gone() bool {
-	return r.LastStatus == string(extract.StatusNotFound) || r.LastStatus == string(extract.StatusEmpty)
-}
-
-const selectRecords = `SELECT key, url, data, input, checked_at, last_status FROM records WHERE collection_id = (SELECT id FROM collections WHERE name = $1)`
+const selectRecords = `SELECT key, url, data, input, checked_at, last_status, gone FROM records WHERE collection_id = (SELECT id FROM collections WHERE name = $1)`
 
 func scanRecord(row pgx.CollectableRow) (r Record, err error) {
-	err = row.Scan(&r.Key, &r.URL, (*[]byte)(&r.Data), (*[]byte)(&r.Input), &r.CheckedAt, &r.LastStatus)
+	err = row.Scan(&r.Key, &r.URL, (*[]byte)(&r.Data), (*[]byte)(&r.Input), &r.CheckedAt, &r.LastStatus, &r.Gone)
 	r.CheckedAt = r.CheckedAt.UTC()
 	return r, err
 }

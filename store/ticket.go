@@ -50,7 +50,7 @@ func (s *Store) OpenTicket(ctx context.Context, key string, r SupportRequest, no
 		batch.Queue(`INSERT INTO audit (actor, action, ticket_id, note) VALUES ($1, 'opened', $2, $3)`, "customer "+storable(cmp.Or(r.Customer, "(guest)")), id, storable(r.Subject))
 		// The alert is in a view, so it holds none of the customer's details.
 		queueAlert(&batch, `SELECT 'support', NULL::bigint, nullif($6::bigint, 0) AS webhook_id`, int64(webhook.Int32), "",
-			alert.New("ticket.opened", fmt.Sprintf("ticket %d: %s", id, r.Subject), "", map[string]int64{"ticket": id}))
+			alert.New("ticket.opened", fmt.Sprintf("ticket %d is new: see 'sluice agent tickets'", id), "", map[string]int64{"ticket": id}))
 		return tx.SendBatch(ctx, &batch).Close()
 	})
 	return id, err

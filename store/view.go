@@ -85,6 +85,9 @@ func typed(c extract.Column) string {
 	kind := cmp.Or(
 		map[string]string{"number": "numeric", "integer": "bigint", "boolean": "boolean"}[c.Type],
 		map[string]string{"date": "date", "date-time": "timestamptz"}[c.Format])
+	if c.Type == "integer" { // as 5.0 is
+		text = "regexp_replace(" + text + ", '[.]0*$', '')"
+	}
 	switch {
 	case kind != "":
 		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%[1]s, '%[2]s') THEN %[1]s::%[2]s END", text, kind)

@@ -84,7 +84,11 @@ func loadOrders(l loading) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return l.ledger.ImportOrders(l.cmd.Context(), load.Orders(rows, l.reject))
+	count, unowned, err := l.ledger.ImportOrders(l.cmd.Context(), load.Orders(rows, l.reject))
+	for _, number := range unowned {
+		l.reject(fmt.Sprintf(`order %s is left as it was: its rows must name one owner, under "email" or "customer id"`, number))
+	}
+	return count, err
 }
 
 func loadPolicy(l loading) (int64, error) {

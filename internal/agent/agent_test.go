@@ -55,7 +55,7 @@ func openShop(t *testing.T, config llm.Config) *fixture {
 	} {
 		put(store.Collection{Name: p[0], Schema: schema.JSON()}, p[1], []byte(p[2]))
 	}
-	testenv.Exec(t, database, `UPDATE records SET last_status = 'not_found' WHERE key = 'gone'`)
+	testenv.Exec(t, database, `UPDATE records SET gone = true, last_status = 'blocked' WHERE key = 'gone'`)
 	text, err := os.ReadFile("../../examples/shop/policies.md")
 	testenv.Must(t, err)
 	sections, err := load.Document("policies.md", text, false)
@@ -64,7 +64,7 @@ func openShop(t *testing.T, config llm.Config) *fixture {
 	rows, file, err := input.List{Name: "../../examples/shop/orders.csv", Table: load.OrdersTable}.Open(nil)
 	testenv.Must(t, err)
 	defer file.Close()
-	_, err = ledger.ImportOrders(t.Context(), load.Orders(rows, func(problem string) { t.Error(problem) }))
+	_, _, err = ledger.ImportOrders(t.Context(), load.Orders(rows, func(problem string) { t.Error(problem) }))
 	testenv.Must(t, err)
 
 	model, err := llm.New(config)
@@ -233,7 +233,7 @@ func TestSecretsReachNeitherTheModelNorTheHistory(t *testing.T) {
 	t.Parallel()
 	f := openShop(t, scripted.Provider(t, "ollama", func(history []llm.Message) llm.Message { return llm.Message{Text: history[0].Text} }))
 	c := new(Caller)
-	answer := f.say(c, "My password is tulip and my card 4111 1111 1111 1111", "!tulip", "!4111")
+	answer := f.say(c, "My password is tulip, and my card 4111 1111 1111 1111", "!tulip", "!4111")
 	key := f.prefix() + "conversation:" + c.Conversation
 	if kept := f.Redis.Get(t.Context(), key).Val(); !answer.Redacted || !strings.Contains(kept, "card") || strings.Contains(kept, "tulip") || f.Redis.TTL(t.Context(), key).Val() <= 0 {
 		t.Errorf("kept %s", kept)

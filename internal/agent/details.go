@@ -34,7 +34,7 @@ func productDetails(ctx context.Context, t *turn, p productID) (d details, err e
 		return d, mistake("no product has that id: use search_products")
 	case err != nil:
 		return d, err
-	case record.Gone():
+	case record.Gone:
 		return d, mistake(search.Title(record.Data) + " is no longer sold")
 	}
 	d.product = product{record.Key, record.URL, brief(gjson.ParseBytes(record.Data), textBytes)}

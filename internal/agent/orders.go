@@ -12,7 +12,7 @@ import (
 )
 
 type orderQuery struct {
-	Number string `json:"order_number,omitempty" jsonschema:"leave it out for a signed-in customer's latest orders"`
+	Number string `json:"order_number,omitempty" jsonschema:"leave it out for a signed-in customer's latest ten orders"`
 	Email  string `json:"email,omitempty" jsonschema:"for a guest, the order's e-mail address as the guest typed it"`
 }
 

@@ -74,7 +74,7 @@ func (a *Agent) Confirm(ctx context.Context, caller Caller, draft string) (Answe
 		if answer.Ticket, err = a.Index.Store.OpenTicket(ctx, draft, c.Draft.SupportRequest, a.Notify); err != nil {
 			return answer, err
 		}
-		answer.Text, answer.Tools = fmt.Sprintf("Your ticket is open, with the number %d.", answer.Ticket), []ToolUse{}
+		answer.Text, answer.Tools = fmt.Sprintf("Your ticket was sent, with the number %d.", answer.Ticket), []ToolUse{}
 		if c.Messages[len(c.Messages)-1].Text != answer.Text {
 			c.Messages = append(c.Messages, llm.Message{Role: llm.User, Text: "I have confirmed the ticket."}, llm.Message{Role: llm.Assistant, Text: answer.Text})
 		}

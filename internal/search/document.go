@@ -62,7 +62,7 @@ var (
 	// titleField names what heads a document.
 	titleField = regexp.MustCompile(`(?i)^(name|title|headline|product.?name)$`)
 	// stateField names what changes often and says nothing of what a thing is.
-	stateField = regexp.MustCompile(`(?i)^(availability|currency|type|author|time|id|parent|story_id)$|price$`)
+	stateField = regexp.MustCompile(`(?i)^(availability|currency|type|author|time|parent|story_id|score|descendants)$|price$`)
 	// keyOnly is what is searched for by its letters, and has no meaning to embed.
 	keyOnly = regexp.MustCompile(`^https?://\S+$|^\d{4}-\d\d-\d\d(T\S+)?$`)
 )
@@ -75,7 +75,7 @@ type text struct {
 }
 
 func (t *text) collect(name string, value gjson.Result, depth int) {
-	const shortestNumber = 5 // one with fewer digits is a quantity, and no identifier
+	const shortestNumber = 4 // one with fewer digits is a quantity, and no identifier
 	switch {
 	case value.Type == gjson.JSON:
 		for key, member := range value.ForEach {

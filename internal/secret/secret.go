@@ -11,36 +11,40 @@ import (
 // Mark stands where something was removed.
 const Mark = "[removed]"
 
-const passwordWord = `(?i)(?:\b(?:pass(?:word|wd|code|phrase|wort)?|pwd?|pin|cvv2?|cvc2?|security code|kennwort|mot de passe|contraseña|senha|wachtwoord)\b|пароль|パスワード|密码)`
+const passwordWord = `(?i)(?:\b(?:pass(?:word|wd|code|phrase|wort)|pwd?|kennwort|mot de passe|contraseña|senha|wachtwoord)\b|пароль|パスワード|密码)`
 
 var (
-	// stated is a password that is announced: "password: X", "my PIN is X".
-	stated = regexp.MustCompile(`(` + passwordWord + `(?: for(?: \S+){1,3}?)?(\s*[:=：]\s*|\s+(?:is|was|ist|est|es|é|to)\s*:?\s+))("[^"\n]+"|'[^'\n]+'|“[^”\n]+”|\S+)`)
-	named  = regexp.MustCompile(passwordWord)
-	word   = regexp.MustCompile(`\S+`)
-	digits = regexp.MustCompile(`\d(?:[ .\x{a0}-]?\d){13,}`)
-	quads  = regexp.MustCompile(`\b[2-6]\d{3}(?:[ -]\d{4}){3}\b`)
+	// stated is a password that is announced, to the end of its clause: "password: X", "the
+	// password I use is X", "I changed my password to X".
+	stated = regexp.MustCompile(`((?:` + passwordWord + `(?:(\s*[:=：]\s*)|['’]s\s+|(?: \pL+){0,5}? (?:is|was|ist|est|es|é):?\s+)|(?i:changed|set|reset) \pL+ password to ))` +
+		`("[^"\n]+"|'[^'\n]+'|“[^”\n]+”|(?:\S*[^\s,.;!?] ){0,5}\S+)`)
+	named = regexp.MustCompile(passwordWord + `|(?i)\bpass\b`)
+	word  = regexp.MustCompile(`\S+`)
+	// code is a PIN, or the three digits on a card.
+	code   = regexp.MustCompile(`(?i)(\b(?:pin|cvv2?|cvc2?|security code)(?: code| number)?(?: is|:)?\s*)\d{3,8}\b`)
+	digits = regexp.MustCompile(`\d(?:[\pZ\t.\p{Pd}]{0,3}\d){13,}`)
+	quads  = regexp.MustCompile(`\b(?:[3-6]\d|2[2-7])\d\d(?:[ -]\d{4}){3}\b`)
 
 	// remarks are what follows "my password is" in a complaint about one.
-	remarks = strings.Fields(`not no wrong incorrect invalid expired lost forgotten too being still never the a an my your broken rejected required missing reset changed correct right be log sign work`)
+	remarks = strings.Fields(`not no wrong incorrect invalid expired lost forgotten too being still never the a an my your broken rejected required missing reset changed`)
 )
 
 // Redact returns a text without its passwords and card numbers. It knows a password by the
-// words before it, so one that is typed alone gets through.
+// words before it, so one that is typed alone, or in other words, gets through.
 func Redact(text string) string {
 	text = quads.ReplaceAllString(digits.ReplaceAllStringFunc(text, withoutCard), Mark) // a mistyped number is nearly the real one
-	text = stated.ReplaceAllStringFunc(text, func(match string) string {
+	text = stated.ReplaceAllStringFunc(code.ReplaceAllString(text, "${1}"+Mark), func(match string) string {
 		parts := stated.FindStringSubmatch(match)
-		if !strings.ContainsAny(parts[2], ":=：") && (slices.Contains(remarks, strings.Trim(strings.ToLower(parts[3]), ".,!?")) || strings.Contains(parts[2], "to") && !looksSecret(parts[3])) {
+		if first, _, _ := strings.Cut(strings.ToLower(parts[3]), " "); parts[2] == "" && slices.Contains(remarks, strings.Trim(first, ".,!?")) {
 			return match
 		}
 		return parts[1] + Mark
 	})
 	for _, at := range slices.Backward(named.FindAllStringIndex(text, -1)) {
-		const reach = 3 // words
+		const reach = 4 // words
 		rest := text[at[1]:]
 		for _, w := range slices.Backward(word.FindAllStringIndex(rest, reach)) {
-			if looksSecret(rest[w[0]:w[1]]) && !strings.ContainsAny(rest[:w[0]], ".?!\n") && !strings.Contains(strings.ToLower(rest[:w[0]]), "order") {
+			if looksSecret(rest[w[0]:w[1]]) && !strings.Contains(strings.ToLower(rest[:w[0]]), "order") {
 				rest = rest[:w[0]] + Mark + rest[w[1]:]
 			}
 		}

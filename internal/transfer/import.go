@@ -51,11 +51,12 @@ func (im Importer) Records(rows iter.Seq2[input.Row, error]) iter.Seq2[store.Rec
 		var open store.Record
 		var place string
 		var elements [][]byte
+		spoiled := map[string]bool{} // the keys of listings that lack a row
 		flush := func() bool {
 			if elements != nil {
 				open.Data, elements = slices.Concat([]byte("["), bytes.Join(elements, []byte(",")), []byte("]")), nil
 			}
-			if open.Data == nil {
+			if open.Data == nil || spoiled[open.Key] {
 				return true
 			}
 			if err := im.Schema.Validate(open.Data); err != nil {
@@ -71,6 +72,9 @@ func (im Importer) Records(rows iter.Seq2[input.Row, error]) iter.Seq2[store.Rec
 			}
 			record, isElement, err := im.read(row)
 			if err != nil {
+				if cells := gjson.ParseBytes(row.Columns); im.Schema.IsArray() {
+					spoiled[cmp.Or(member(cells, cmp.Or(im.Key, "key")), cells.Get("url").Str)] = true
+				}
 				im.Reject(err.Error())
 				continue
 			}

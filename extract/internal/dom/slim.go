@@ -22,8 +22,7 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 		markup = append(markup, page[kept:from]...)
 		kept, at = to, to
 	}
-	last := noEdge    // of the tag before
-	svgCloses := true // false once a search for </svg> has run off the end
+	last := noEdge // of the tag before
 	for {
 		next := bytes.IndexByte(page[at:], '<')
 		if next < 0 {
@@ -71,11 +70,21 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 			cut(at, closing(page, at, "style"))
 		case named(rest, "textarea"):
 			at = closing(page, at, "textarea")
-		case named(rest, "svg") && svgCloses && page[at-2] != '/':
-			end := closing(page, at, "svg")
-			if svgCloses = end < len(page); svgCloses {
-				cut(at, end)
-			}
+		case named(rest, "svg") && page[at-2] != '/':
+			cut(at, svgEnd(page, at))
+		}
+	}
+}
+
+// svgEnd returns the offset of the next </svg>, or from if another opens first or none comes:
+// the parser must then decide where this one ends.
+func svgEnd(page []byte, from int) int {
+	for at := from; ; {
+		next := bytes.IndexByte(page[at:], '<')
+		if at += next + 1; next < 0 || named(page[at:], "svg") {
+			return from
+		} else if name, closes := bytes.CutPrefix(page[at:], []byte("/")); closes && named(name, "svg") {
+			return at - 1
 		}
 	}
 }

@@ -3,7 +3,6 @@ package load
 
 import (
 	"cmp"
-	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -41,6 +40,9 @@ var (
 		"name":     names("lineitem name|item name|product name|item|product|title"),
 		"sku":      names("lineitem sku|sku|item sku|product sku"),
 		"quantity": names("lineitem quantity|quantity|qty|quantity purchased"),
+		// Items may be shipped or cancelled one by one.
+		"status":   names("lineitem fulfillment status|item status|status"),
+		"tracking": names("tracking number|tracking"),
 		"price":    names("lineitem price|item price|unit price|item cost|price"),
 	}
 )
@@ -97,26 +99,29 @@ func (c cells) items() []map[string]string {
 		own["itemname"] = gjson.Parse(cmp.Or(own["itemname"].Raw, own["name"].Raw, own["title"].Raw))
 		items = append(items, own.pick(itemNames))
 	}
-	return slices.DeleteFunc(items, func(item map[string]string) bool { return len(item) == 0 })
+	return slices.DeleteFunc(items, func(item map[string]string) bool { return item["name"]+item["sku"] == "" })
 }
 
-// Orders yields a line for each row. A row with only an item belongs to the order above it.
+// Orders yields a line for each row. A row with an item and no number belongs to the order above it.
 // reject is told of each row that is left out.
 func Orders(rows iter.Seq2[input.Row, error], reject func(problem string)) iter.Seq2[store.OrderLine, error] {
 	const maxNumber = 100
 	return func(yield func(store.OrderLine, error) bool) {
-		above, owned := "", false
+		above := ""
 		for row, err := range rows {
 			c := cellsOf(gjson.ParseBytes(row.Columns))
 			order, items := c.pick(orderNames), c.items()
 			line := store.OrderLine{Number: c.number(), Items: output.Marshal(items)}
-			if line.Number == "" && len(order) == 0 && len(items) > 0 && items[0]["name"]+items[0]["sku"] != "" {
+			if line.Number == "" && len(items) > 0 {
 				line.Number = above
 			}
 			if order["customer"] == "0" { // how some shops write "a guest"
 				delete(order, "customer")
 			}
-			switch above, owned = line.Number, owned || order["customer"]+order["email"] != ""; {
+			if email, given := order["email"]; given {
+				order["email"] = strings.ToLower(email)
+			}
+			switch above = line.Number; {
 			case err != nil:
 			case row.Problem != "":
 				reject(row.Problem + "; its order is left as it was")
@@ -130,8 +135,6 @@ func Orders(rows iter.Seq2[input.Row, error], reject func(problem string)) iter.
 				return
 			}
 		}
-		if !owned {
-			yield(store.OrderLine{}, errors.New(`no order has an owner: the file needs a column "email" or "customer id"`))
-		}
+
 	}
 }

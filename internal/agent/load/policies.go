@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
@@ -39,7 +40,7 @@ func sections(source, title, text string) (all []Section) {
 	return all
 }
 
-var heading = regexp.MustCompile(`(?m)^#{1,6}[ \t]+(.+?)[ \t#]*$|^(.+)\n(?:===+|---+)[ \t]*$`)
+var heading = regexp.MustCompile(`(?m)^(#{1,6})[ \t]+(.+?)[ \t#]*$|^(.+)\n(?:=+|(-)-+)[ \t]*$`)
 
 // Document cuts Markdown, plain text or HTML into sections, under their headings.
 func Document(source string, content []byte, isHTML bool) ([]Section, error) {
@@ -58,13 +59,30 @@ func Document(source string, content []byte, isHTML bool) ([]Section, error) {
 		content, err = io.ReadAll(decoded)
 		text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(string(content))
 	}
-	var all []Section
-	title, from := "", 0
-	for _, at := range heading.FindAllStringSubmatchIndex(text, -1) {
-		all = append(all, sections(source, title, text[from:at[0]])...)
-		title, from = string(heading.ExpandString(nil, "$1$2", text, at)), at[1]
+	return cut(source, text), err
+}
+
+// cut gives each part of some Markdown all the headings above it. A heading with nothing
+// under it is its own text.
+func cut(source, text string) (all []Section) {
+	var path [7]string // by level
+	level, from := 0, 0
+	end := func(to, next int) {
+		title := strings.Join(slices.DeleteFunc(slices.Clone(path[:]), func(h string) bool { return h == "" }), " > ")
+		body := strings.TrimSpace(text[from:to])
+		if body == "" && next <= level {
+			body = path[level]
+		}
+		all = append(all, sections(source, title, body)...)
 	}
-	return append(all, sections(source, title, text[from:])...), err
+	for _, at := range heading.FindAllStringSubmatchIndex(text, -1) {
+		next := max(at[3]-at[2], 1+at[9]-at[8])
+		end(at[0], next)
+		clear(path[next:])
+		level, from, path[next] = next, at[1], string(heading.ExpandString(nil, "$2$3", text, at))
+	}
+	end(len(text), 0)
+	return all
 }
 
 // outline returns a page's own text, with its headings marked as in Markdown.
@@ -75,7 +93,9 @@ func outline(page io.Reader) (string, error) {
 	}
 	const lineBreak = "\u2028" // which outlasts the squeezing of the source's own white space
 	doc.Find("head, script, style, noscript, template, svg, nav, aside, body > header, footer, [hidden]").Remove()
-	doc.Find("h1, h2, h3, h4, h5, h6, summary, dt").PrependHtml("# ")
+	for i, headings := range []string{"h1", "h2", "h3", "h4", "h5", "h6, summary, dt"} {
+		doc.Find(headings).PrependHtml(strings.Repeat("#", i+1) + " ")
+	}
 	doc.Find("h1, h2, h3, h4, h5, h6, summary, dt, dd, p, div, li, tr, br, section").BeforeHtml(lineBreak).AfterHtml(lineBreak)
 	doc.Find("td, th").AppendHtml(" | ")
 	var lines []string
