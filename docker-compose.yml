@@ -54,6 +54,7 @@ services:
       SLUICE_EMBED_MODEL:
       SLUICE_EMBED_KEY:
       HF_ENDPOINT:
+      SLUICE_RETENTION:
     volumes:
       - models:/var/cache/sluice
     depends_on:
