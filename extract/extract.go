@@ -65,7 +65,7 @@ func Extract(ctx context.Context, page Page, options Options) (record Record) {
 	if status, reason := obstacle(doc); status != "" {
 		return Record{Status: status, Reason: reason}
 	}
-	return read(ctx, doc, options)
+	return markShell(doc, read(ctx, doc, options))
 }
 
 func failed(err error) Record { return Record{Status: StatusFailed, Reason: err.Error()} }

@@ -48,6 +48,9 @@ type Record struct {
 	Links []string `json:"-"`
 	// Doubts are the fields that a user could settle, if Options.Templates is set.
 	Doubts []Doubt `json:"-"`
+	// Shell says that the page has scripts and next to no text, and gave too little. A browser
+	// may find more.
+	Shell bool `json:"-"`
 	// Input is an object with the other columns of the user's row.
 	Input json.RawMessage `json:"input,omitempty"`
 	// Evidence has an entry for each value, under a path such as "price",

@@ -17,6 +17,8 @@ type Claim struct {
 	Ticket
 	Job  int64
 	Work Item
+	// Browser says that it was dispatched to a worker's browsers.
+	Browser bool
 	// What the item has cost so far.
 	Attempts   int
 	Throttles  int
@@ -35,13 +37,13 @@ func (s *Store) Claim(ctx context.Context, ticket Ticket, lease time.Duration) (
 		WITH claimed AS (
 			UPDATE items SET state = 'running', lease_until = now() + $3::interval WHERE id = $1 AND token = $2 AND state = 'queued' RETURNING *
 		)
-		SELECT job_id, attempts, throttles, lost_claims, kind, key, url, host, payload, input, (SELECT content FROM files WHERE sha256 = file_sha256), last.*
+		SELECT job_id, browser, attempts, throttles, lost_claims, kind, key, url, host, payload, input, (SELECT content FROM files WHERE sha256 = file_sha256), last.*
 		FROM claimed c LEFT JOIN LATERAL (
 			SELECT seen, (SELECT result FROM items WHERE id = r.item_id) FROM records r
 			WHERE r.collection_id = c.collection_id AND md5(r.key) = md5(c.key) AND last_status = 'ok'
 			LIMIT 1 -- or a plan made while there are few records would scan them all
 		) last ON true`, ticket.Item, ticket.Token, lease).
-		Scan(&c.Job, &c.Attempts, &c.Throttles, &c.LostClaims, &w.Kind, &w.Key, &w.URL, &w.Host, &w.Payload, &input, &w.Content, &c.Seen, &c.Result)
+		Scan(&c.Job, &c.Browser, &c.Attempts, &c.Throttles, &c.LostClaims, &w.Kind, &w.Key, &w.URL, &w.Host, &w.Payload, &input, &w.Content, &c.Seen, &c.Result)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, ErrStale
 	}

@@ -20,6 +20,7 @@ type lane struct {
 	host    string
 	rate    float64       // items a second, or 0
 	urgent  bool          // its job is a schedule's
+	browser bool          // its items need one
 	early   time.Duration // until its next turn
 	ready   int           // due items
 	granted int
@@ -52,20 +53,29 @@ func (l *lane) rest() time.Duration {
 
 // load counts the items that are queued or running.
 type load struct {
-	slots  int // of all live workers
-	total  int
-	byJob  map[int64]int
-	byHost map[string]int
+	slots int // of all live workers
+	total int
+	// browsers are those of all live workers. The items that are theirs count in browsing alone.
+	browsers, browsing int
+	byJob              map[int64]int
+	byHost             map[string]int
 }
 
 func (l *load) add(to *lane, count int) {
+	if l.byJob[to.job] += count; to.browser {
+		l.browsing += count
+		return
+	}
 	l.total += count
-	l.byJob[to.job] += count
 	l.byHost[to.host] += count
 }
 
 // free is the room in the window, which holds a next item for every slot.
 func (l *load) free() int { return 2*l.slots - l.total }
+
+// freeBrowsers holds only one item back, since a page in a browser may take longer than a
+// ticket lasts.
+func (l *load) freeBrowsers() int { return l.browsers + 1 - l.browsing }
 
 // UrgentSlots is how many more a worker has for schedules, beside its usual ones.
 func UrgentSlots(slots int) int { return max(1, slots/8) }
@@ -84,7 +94,11 @@ func (l *load) allot(lanes []*lane) {
 		next := slices.MinFunc(line, func(a, b *lane) int { return l.byJob[a.job] - l.byJob[b.job] })
 		at := slices.Index(line, next)
 		line = slices.Delete(line, at, at+1)
-		if !next.urgent || l.byJob[next.job] >= UrgentSlots(l.slots) {
+		if next.browser {
+			if l.freeBrowsers() <= 0 {
+				continue
+			}
+		} else if !next.urgent || l.byJob[next.job] >= UrgentSlots(l.slots) {
 			if l.free() <= 0 {
 				continue
 			} else if next.full = next.host != "" && l.byHost[next.host] >= share; next.full {

@@ -160,8 +160,8 @@ func (s *Store) Tick(ctx context.Context) (job int64, err error) {
 // repeatJob submits again what the user gave a job, without the items found on the way.
 func repeatJob(ctx context.Context, tx pgx.Tx, last int64) (job int64, err error) {
 	err = tx.QueryRow(ctx, `
-		INSERT INTO jobs (kind, spec, collection_ids, rate, schedule, webhook_id, at_end)
-		SELECT kind, spec, collection_ids, rate, schedule, webhook_id, at_end FROM jobs WHERE id = $1 RETURNING id`, last).Scan(&job)
+		INSERT INTO jobs (kind, spec, collection_ids, rate, schedule, webhook_id, at_end, browser)
+		SELECT kind, spec, collection_ids, rate, schedule, webhook_id, at_end, browser FROM jobs WHERE id = $1 RETURNING id`, last).Scan(&job)
 	if err != nil {
 		return 0, err
 	}

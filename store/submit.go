@@ -35,6 +35,7 @@ type Submission struct {
 	Spec        json.RawMessage // what all its items share, versioned by its kind
 	Collections []Collection
 	Rate        float64 // items a second for each host; 0 for no limit
+	Browser     bool    // its items need one
 	Items       iter.Seq2[Item, error]
 
 	// Schedule, if set, makes the job the first run of one, or the next run of the one
@@ -118,8 +119,8 @@ func insertJob(ctx context.Context, tx pgx.Tx, job Submission) (id int64, err er
 	if err != nil {
 		return 0, err
 	}
-	err = tx.QueryRow(ctx, `INSERT INTO jobs (kind, spec, collection_ids, rate, webhook_id, at_end) VALUES ($1, $2, $3, $4, $5, nullif($6, '')) RETURNING id`,
-		job.Kind, job.Spec, collections, job.Rate, webhook, job.AtEnd).Scan(&id)
+	err = tx.QueryRow(ctx, `INSERT INTO jobs (kind, spec, collection_ids, rate, webhook_id, at_end, browser) VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7) RETURNING id`,
+		job.Kind, job.Spec, collections, job.Rate, webhook, job.AtEnd, job.Browser).Scan(&id)
 	return id, err
 }
 

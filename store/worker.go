@@ -11,6 +11,7 @@ import (
 type Heartbeat struct {
 	Worker      string
 	Concurrency int
+	Browsers    int
 	Life        time.Duration // for which the worker counts as alive
 	Claims      []Ticket
 	Lease       time.Duration // for which the claims are renewed
@@ -24,8 +25,8 @@ func (s *Store) Beat(ctx context.Context, beat Heartbeat) (stale []Ticket, err e
 	}
 	var batch pgx.Batch
 	batch.Queue(`
-		INSERT INTO workers VALUES ($1, $2, now() + $3::interval) ON CONFLICT (id) DO UPDATE SET alive_until = excluded.alive_until`,
-		beat.Worker, beat.Concurrency, beat.Life)
+		INSERT INTO workers VALUES ($1, $2, now() + $3::interval, $4) ON CONFLICT (id) DO UPDATE SET alive_until = excluded.alive_until`,
+		beat.Worker, beat.Concurrency, beat.Life, beat.Browsers)
 	batch.Queue(`
 		WITH held AS (
 			SELECT * FROM unnest($1::bigint[], $2::bigint[]) h (id, token)

@@ -9,7 +9,9 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/alert"
+	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/flow"
 	"github.com/sluice/sluice/internal/library"
 	"github.com/sluice/sluice/internal/visit"
 	"github.com/sluice/sluice/store"
@@ -36,6 +38,9 @@ type extractSpec struct {
 	NoLLM       bool              `json:"no_llm,omitempty"`
 	MaxLLMCalls int               `json:"max_llm_calls,omitempty"`
 
+	Render bool   `json:"render,omitempty"`
+	Flow   string `json:"flow,omitempty"` // a versioned file
+
 	Alerts []string `json:"alerts,omitempty"`
 }
 
@@ -52,23 +57,29 @@ type extractPayload struct {
 type plan struct {
 	extractSpec
 	schema, details *extract.Schema
+	flow            *flow.Flow // or nil
 	rules           alert.Rules
 	digest          string
 }
 
 // An extractor runs the items of extraction jobs.
 type extractor struct {
-	store   *store.Store
-	fetcher *fetch.Client
-	visitor *visit.Visitor
-	library *library.Library
-	model   extract.Model            // or nil
-	plans   *lru.Cache[int64, *plan] // by job
+	store    *store.Store
+	fetcher  *fetch.Client
+	visitor  *visit.Visitor
+	browsers *browser.Pool
+	profiles browser.Profiles
+	library  *library.Library
+	model    extract.Model            // or nil
+	plans    *lru.Cache[int64, *plan] // by job
 }
 
-func newExtractor(s *store.Store, fetcher *fetch.Client, model extract.Model) *extractor {
+func newExtractor(s *store.Store, fetcher *fetch.Client, browsers *browser.Pool, options WorkerOptions) *extractor {
 	plans, _ := lru.New[int64, *plan](256) // fails only for a size below 1
-	return &extractor{store: s, fetcher: fetcher, visitor: visit.New(fetcher), library: library.New(s), model: model, plans: plans}
+	return &extractor{
+		store: s, fetcher: fetcher, visitor: visit.New(fetcher, browsers), browsers: browsers, profiles: browser.Profiles(options.Profiles),
+		library: library.New(s), model: options.Model, plans: plans,
+	}
 }
 
 // run is the handler of extractKind.
@@ -85,9 +96,9 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 		return store.Outcome{}, err
 	}
 	templates := &watchedTemplates{Library: e.library}
-	target := visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: e.options(p, claim.Job, templates)}
+	target := visit.Target{Address: claim.Work.Key, Content: claim.Work.Content, Policy: p.Policy, Options: e.options(p, claim.Job, templates), Render: p.Render, Flow: p.flow}
 	if payload.Detail {
-		target.Options.Schema, target.Options.Links, target.Options.Instruction = p.details, false, ""
+		target.Options.Schema, target.Options.Links, target.Options.Instruction, target.Flow = p.details, false, "", nil
 	}
 	if payload.Elsewhere {
 		target.Policy = p.Policy.Elsewhere()
@@ -95,7 +106,7 @@ func (e *extractor) run(ctx context.Context, claim *store.Claim) (store.Outcome,
 	if payload.Sitemap > 0 {
 		return e.readSitemap(ctx, claim.Work.URL, target.Policy, payload)
 	}
-	record, seen, err := e.refresh(ctx, p, claim, target, templates)
+	record, seen, err := e.read(ctx, p, claim, target, templates)
 	if templates.unread {
 		return store.Outcome{}, errNoTemplate
 	}
@@ -119,6 +130,11 @@ func (e *extractor) plan(ctx context.Context, job int64) (*plan, error) {
 	}
 	if p.Details != nil {
 		if p.details, err = extract.ParseSchema(p.Details); err != nil {
+			return nil, err
+		}
+	}
+	if p.Flow != "" {
+		if p.flow, err = flow.Parse([]byte(p.Flow)); err != nil {
 			return nil, err
 		}
 	}

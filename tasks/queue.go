@@ -78,11 +78,21 @@ func (q *Queue) dispatch(ctx context.Context) error {
 	return nil
 }
 
-func (q *Queue) queueName(urgent bool) string {
-	if urgent {
-		return q.name + ":urgent"
+// The ends of the names of a ledger's queues.
+const (
+	usualQueue   = ""
+	urgentQueue  = ":urgent"
+	browserQueue = ":browser"
+)
+
+func queueOf(ticket store.Dispatched) string {
+	switch {
+	case ticket.Browser:
+		return browserQueue
+	case ticket.Urgent:
+		return urgentQueue
 	}
-	return q.name
+	return usualQueue
 }
 
 func (q *Queue) enqueue(ctx context.Context, ticket store.Dispatched, id string) error {
@@ -91,7 +101,7 @@ func (q *Queue) enqueue(ctx context.Context, ticket store.Dispatched, id string)
 		return err
 	}
 	// The ledger does the retrying.
-	_, err = q.client.EnqueueContext(ctx, asynq.NewTask(taskType, payload), asynq.Queue(q.queueName(ticket.Urgent)), asynq.TaskID(id), asynq.MaxRetry(0))
+	_, err = q.client.EnqueueContext(ctx, asynq.NewTask(taskType, payload), asynq.Queue(q.name+queueOf(ticket)), asynq.TaskID(id), asynq.MaxRetry(0))
 	if errors.Is(err, asynq.ErrTaskIDConflict) {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"net/http"
 	"net/url"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/flow"
 	"github.com/sluice/sluice/store"
 )
 
@@ -52,6 +54,12 @@ type ExtractJob struct {
 	Template *extract.Template
 	NoLearn  bool
 
+	// Render reads every page in a browser, and not only those that are empty without one.
+	Render bool
+	// Flow is the file of one to run on each page before it is read, with the row's columns for
+	// its parameters. It may run more than once, so it must change nothing.
+	Flow []byte
+
 	Instruction string // see extract.Options
 	AlwaysLLM   bool   // ask the model about every page
 	NoLLM       bool   // never ask it
@@ -74,8 +82,18 @@ func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receip
 		Pages:   job.Pages,
 		Alerts:  job.Alerts,
 
+		Render: job.Render, Flow: string(job.Flow),
 		Template: job.Template, NoLearn: job.NoLearn,
 		Instruction: job.Instruction, AlwaysLLM: job.AlwaysLLM, NoLLM: job.NoLLM, MaxLLMCalls: job.MaxLLMCalls,
+	}
+	if job.Flow != nil {
+		f, err := flow.Parse(job.Flow)
+		if err == nil {
+			err = f.CheckReads()
+		}
+		if err != nil {
+			return store.Receipt{}, fmt.Errorf("the flow: %w", err)
+		}
 	}
 	collections := []store.Collection{{Name: job.Collection, Schema: spec.Schema}}
 	if job.Details != nil {
@@ -86,7 +104,8 @@ func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receip
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	return q.submit(ctx, store.Submission{Kind: extractKind, Spec: encoded, Collections: collections, Rate: job.Rate, Items: job.items}, job.Monitoring, job.Schemas())
+	submission := store.Submission{Kind: extractKind, Spec: encoded, Collections: collections, Rate: job.Rate, Browser: job.Render || job.Flow != nil, Items: job.items}
+	return q.submit(ctx, submission, job.Monitoring, job.Schemas())
 }
 
 // Schemas lists those that the job's records have.

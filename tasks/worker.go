@@ -10,9 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hibiken/asynq"
-
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/hn"
@@ -47,6 +46,12 @@ type WorkerOptions struct {
 	// Model is asked for what the free tiers miss. It may be nil.
 	Model extract.Model
 	HN    HNOptions
+	// Chromium is the browser's program; the usual one if empty, and none if "none". Browsers is
+	// how many may run at once, two if zero.
+	Chromium string
+	Browsers int
+	// Profiles is the folder in which "sluice flow login" keeps what flows need. It may be empty.
+	Profiles string
 	// Embedder embeds what is stored, for semantic search. It may be nil.
 	Embedder Embedder
 	// NoIndex leaves all upkeep of the search index to other processes.
@@ -65,6 +70,7 @@ type worker struct {
 	*Queue
 	id       string
 	slots    int
+	browsers int
 	log      *slog.Logger
 	handlers map[string]handler // by kind of item
 	watcher  watcher
@@ -82,11 +88,14 @@ func (q *Queue) Work(ctx context.Context, options WorkerOptions) error {
 	defer fetcher.Close()
 	news := hn.New(options.HN)
 	defer news.Close()
+	browsers := browser.NewPool(fetcher, options.Chromium, options.Browsers)
+	defer browsers.Close()
 	w := &worker{
 		Queue:    q,
 		id:       rand.Text()[:12],
 		slots:    cmp.Or(options.Concurrency, DefaultConcurrency),
-		handlers: map[string]handler{extractKind: newExtractor(q.store, fetcher, options.Model).run, HNKind: crawler{q.store, news}.run},
+		browsers: browsers.Size(),
+		handlers: map[string]handler{extractKind: newExtractor(q.store, fetcher, browsers, options).run, HNKind: crawler{q.store, news}.run},
 		watcher:  watcher{q.store, news, q.lease},
 		wake:     make(chan struct{}, 1),
 	}
@@ -110,16 +119,11 @@ func (w *worker) serve(ctx context.Context, grace, retention time.Duration) erro
 	lasting := context.WithoutCancel(ctx)
 	working, stopWorking := context.WithCancel(lasting)
 	defer stopWorking()
-	usual, err := w.consume(working, w.slots, grace, map[string]int{w.queueName(false): 1, w.queueName(true): 1})
+	shutDown, err := w.consume(working, grace)
 	if err != nil {
 		return err
 	}
-	urgent, err := w.consume(working, store.UrgentSlots(w.slots), grace, map[string]int{w.queueName(true): 1})
-	if err != nil {
-		usual.Shutdown()
-		return err
-	}
-	w.log.Info("worker started", "concurrency", w.slots)
+	w.log.Info("worker started", "concurrency", w.slots, "browsers", w.browsers)
 
 	beating, stopBeating := context.WithCancel(lasting)
 	var loops sync.WaitGroup
@@ -143,9 +147,7 @@ func (w *worker) serve(ctx context.Context, grace, retention time.Duration) erro
 	<-ctx.Done()
 	w.log.Info("worker stopping", "running", len(w.claims.list()))
 	defer time.AfterFunc(grace, stopWorking).Stop()
-	urgent.Stop()
-	usual.Shutdown()
-	urgent.Shutdown()
+	shutDown()
 	stopBeating()
 	loops.Wait()
 	w.courier.sending.Wait()
@@ -155,20 +157,6 @@ func (w *worker) serve(ctx context.Context, grace, retention time.Duration) erro
 		w.log.Warn("leaving failed", "error", err)
 	}
 	return nil
-}
-
-// consume starts some slots on some queues. Work runs under the worker's context and not the
-// task's, which asynq cancels when Redis loses the task: that does not make the claim stale.
-func (w *worker) consume(ctx context.Context, slots int, grace time.Duration, queues map[string]int) (*asynq.Server, error) {
-	server := asynq.NewServerFromRedisClient(w.redis, asynq.Config{
-		Concurrency:       slots,
-		Queues:            queues,
-		TaskCheckInterval: pollInterval,
-		ShutdownTimeout:   grace + settleTimeout,
-		Logger:            asynqLog{w.log},
-		LogLevel:          asynq.WarnLevel,
-	})
-	return server, server.Start(asynq.HandlerFunc(func(_ context.Context, task *asynq.Task) error { return w.handle(ctx, task) }))
 }
 
 // wakeDispatcher asks for more items early once the worker runs low. While it has plenty, the
@@ -186,7 +174,7 @@ func (w *worker) wakeDispatcher() {
 // beat renews the worker's claims, and stops the work on those that it has lost.
 func (w *worker) beat(ctx context.Context) error {
 	stale, err := w.store.Beat(ctx, store.Heartbeat{
-		Worker: w.id, Concurrency: w.slots, Life: w.lease / beatsPerLease * beatsPerLife, Claims: w.claims.list(), Lease: w.lease,
+		Worker: w.id, Concurrency: w.slots, Browsers: w.browsers, Life: w.lease / beatsPerLease * beatsPerLife, Claims: w.claims.list(), Lease: w.lease,
 	})
 	w.claims.drop(stale...)
 	return err
@@ -199,12 +187,3 @@ func (w *worker) reconcile(ctx context.Context) error {
 	}
 	return err
 }
-
-// asynqLog passes asynq's messages to the structured log.
-type asynqLog struct{ log *slog.Logger }
-
-func (l asynqLog) Debug(args ...any) { l.log.Debug(fmt.Sprint(args...), "from", "asynq") }
-func (l asynqLog) Info(args ...any)  { l.log.Info(fmt.Sprint(args...), "from", "asynq") }
-func (l asynqLog) Warn(args ...any)  { l.log.Warn(fmt.Sprint(args...), "from", "asynq") }
-func (l asynqLog) Error(args ...any) { l.log.Error(fmt.Sprint(args...), "from", "asynq") }
-func (l asynqLog) Fatal(args ...any) { l.Error(args...) }

@@ -35,8 +35,11 @@ func extractCommand() *cobra.Command {
 		job := tasks.ExtractJob{
 			Schema: asked.Schema, Collection: cmp.Or(*collection, asked.Collection), Inputs: app.Inputs(asked.Rows), Sitemaps: asked.Sitemaps,
 			Rate: asked.Policy.Rate, Header: asked.Policy.Header, Proxy: asked.Policy.Proxy, Timeout: asked.Policy.Timeout, IgnoreRobots: asked.Policy.IgnoreRobots,
-			Template: asked.Tiers.Template, NoLearn: asked.Tiers.NoLearn,
+			Render: asked.Render, Template: asked.Tiers.Template, NoLearn: asked.Tiers.NoLearn,
 			Instruction: asked.Tiers.Instruction, AlwaysLLM: asked.Tiers.AlwaysLLM, NoLLM: asked.Tiers.NoLLM, MaxLLMCalls: asked.Tiers.MaxLLMCalls,
+		}
+		if asked.Flow != nil {
+			job.Flow = asked.Flow.YAML()
 		}
 		if err := crawl.apply(&job, *collection != ""); err != nil {
 			return cli.Usage(err)

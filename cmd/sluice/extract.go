@@ -6,6 +6,7 @@ import (
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
 	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/internal/visit"
 )
 
 func extractCommand() *cobra.Command {
@@ -26,8 +27,12 @@ func extractCommand() *cobra.Command {
 		if err != nil {
 			return cli.Usage(err)
 		}
+		how := visit.Target{Policy: asked.Policy, Options: options, Render: asked.Render, Flow: asked.Flow}
+		if err := a.Browsers().Missing(); err != nil && how.NeedsBrowser() {
+			return err
+		}
 		out := output.NewRecords(cmd.OutOrStdout(), *flags.Format, asked.Schema.Fields(), flags.Explain)
-		err = cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, asked.Policy, options))
+		err = cli.PrintRecords(out, a.Extract(cmd.Context(), asked.Rows, how))
 		if usage := a.ModelUsage(); usage.Calls > 0 {
 			cmd.PrintErrln(usage)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/flow"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/store"
 )
@@ -113,21 +114,35 @@ type choiceRow struct {
 
 func (r reviewer) show(library app.Library, d store.Doubt) error {
 	row := doubtRow{Template: d.Template.String(), Where: library.Where, Field: d.Field, URL: d.URL, Items: d.Items}
-	text := fmt.Sprintf("\nWhich is the %s of %s?\n", d.Field, d.URL)
 	for i, choice := range d.Choices {
 		row.Choices = append(row.Choices, choiceRow{i + 1, choice.Text, choice.Place})
-		text += fmt.Sprintf("  %d. %q at %s\n", i+1, choice.Text, choice.Place)
 	}
 	if r.format != output.Table {
 		return output.One(r.cmd.OutOrStdout(), r.format, row)
 	}
-	_, err := io.WriteString(r.cmd.OutOrStdout(), output.Lines(text))
+	_, err := io.WriteString(r.cmd.OutOrStdout(), output.Lines(question(d)))
 	return err
+}
+
+func question(d store.Doubt) string {
+	text := fmt.Sprintf("\nWhich is the %s of %s?\n", d.Field, d.URL)
+	if d.Template.Schema == flow.TemplateSchema {
+		text = fmt.Sprintf("\nWhich control is meant by %s, on %s?\n", d.Field, d.URL)
+	}
+	for i, choice := range d.Choices {
+		text += fmt.Sprintf("  %d. %q at %s\n", i+1, choice.Text, choice.Place)
+	}
+	return text
+}
+
+func onTerminal(cmd *cobra.Command) bool {
+	stdin, ok := cmd.InOrStdin().(*os.File)
+	return ok && output.IsTerminal(stdin)
 }
 
 // ask returns the number chosen, or 0 for none.
 func (r reviewer) ask(choices int) (int, error) {
-	if stdin, ok := r.cmd.InOrStdin().(*os.File); ok && output.IsTerminal(stdin) {
+	if onTerminal(r.cmd) {
 		r.cmd.PrintErr("Its number, or nothing to skip: ")
 	}
 	select {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/config"
 	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/fetch"
@@ -28,14 +29,15 @@ type App struct {
 	Settings config.Settings
 	Progress io.Writer
 
-	store   lazy[*store.Store]
-	queue   lazy[*tasks.Queue]
-	fetcher lazy[*fetch.Client]
-	news    lazy[*hn.Client]
-	model   lazy[*llm.Model]
-	folder  lazy[*library.Folder]
-	index   lazy[*search.Index]
-	tally   llm.Tally
+	store    lazy[*store.Store]
+	queue    lazy[*tasks.Queue]
+	fetcher  lazy[*fetch.Client]
+	browsers lazy[*browser.Pool]
+	news     lazy[*hn.Client]
+	model    lazy[*llm.Model]
+	folder   lazy[*library.Folder]
+	index    lazy[*search.Index]
+	tally    llm.Tally
 
 	closing sync.Mutex
 	closers []func()
@@ -145,7 +147,9 @@ func (a *App) Queue(ctx context.Context) (*tasks.Queue, *store.Store, error) {
 
 // WorkerOptions returns the options that the settings give a worker.
 func (a *App) WorkerOptions() (options tasks.WorkerOptions, err error) {
-	options = tasks.WorkerOptions{AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN, Retention: time.Duration(a.Settings.Retention)}
+	options = tasks.WorkerOptions{
+		AllowPrivate: a.Settings.AllowPrivate, HN: a.Settings.HN, Retention: time.Duration(a.Settings.Retention), Chromium: a.Settings.Chromium, Profiles: string(a.profiles()),
+	}
 	if options.Embedder, err = a.Embedder(); err != nil && !errors.Is(err, embed.ErrNone) {
 		return options, err
 	} else if !a.HasModel() {
@@ -161,6 +165,15 @@ func (a *App) Fetcher() *fetch.Client {
 		client := fetch.New(new(fetch.MemoryLimiter), a.Settings.AllowPrivate)
 		a.Defer(client.Close)
 		return client
+	})
+}
+
+// Browsers returns the pool of this process, which starts none until it is needed.
+func (a *App) Browsers() *browser.Pool {
+	return a.browsers.must(func() *browser.Pool {
+		pool := browser.NewPool(a.Fetcher(), a.Settings.Chromium, browser.DefaultSize)
+		a.Defer(pool.Close)
+		return pool
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/embed"
 	"github.com/sluice/sluice/internal/local"
 	"github.com/sluice/sluice/internal/redisconn"
@@ -41,7 +42,7 @@ func (a *App) Doctor(ctx context.Context) []Finding {
 	if a.Settings.AllowPrivate {
 		findings = append(findings, Finding{"address guard", Note, "off: pages may be fetched from private addresses"})
 	}
-	findings = append(findings, a.checkModel(), a.checkEmbedder())
+	findings = append(findings, a.checkModel(), a.checkEmbedder(), a.checkBrowser())
 	for _, server := range local.Servers {
 		url, setting := a.ownServer(server)
 		if url == "" {
@@ -82,6 +83,14 @@ func (a *App) checkEmbedder() Finding {
 		return Finding{"embeddings", Note, local.ModelName + " is downloaded on first need, or with 'sluice local install'"}
 	}
 	return Finding{"embeddings", Fine, embedder.Name() + "; not called"}
+}
+
+func (a *App) checkBrowser() Finding {
+	program, err := browser.Find(a.Settings.Chromium)
+	if err != nil {
+		return Finding{"browser", Note, "no page is rendered, since " + err.Error()}
+	}
+	return Finding{"browser", Fine, program + "; not started"}
 }
 
 func (a *App) stopped(server local.Server, setting string) Finding {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/flow"
 	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/visit"
 )
@@ -23,8 +24,8 @@ const (
 )
 
 // Extract visits rows in this process, without the queue or the database, and
-// yields a record for each in their order.
-func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], policy fetch.Policy, options extract.Options) iter.Seq2[extract.Record, error] {
+// yields a record for each in their order. how is a target without a page.
+func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], how visit.Target) iter.Seq2[extract.Record, error] {
 	RoomForPages()
 	type result struct {
 		record extract.Record
@@ -33,7 +34,7 @@ func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], pol
 	return func(yield func(extract.Record, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		b := batch{visitor: visit.New(a.Fetcher()), policy: policy, options: options, slots: make(chan struct{}, maxVisits), hosts: map[string]chan struct{}{}}
+		b := batch{app: a, visitor: visit.New(a.Fetcher(), a.Browsers()), how: how, slots: make(chan struct{}, maxVisits), hosts: map[string]chan struct{}{}}
 		inOrder := make(chan chan result, readAhead)
 		go func() {
 			defer close(inOrder)
@@ -74,23 +75,27 @@ func (a *App) Extract(ctx context.Context, rows iter.Seq2[input.Row, error], pol
 }
 
 type batch struct {
+	app     *App
 	visitor *visit.Visitor
-	policy  fetch.Policy
-	options extract.Options
+	how     visit.Target
 	slots   chan struct{}
 	hosts   map[string]chan struct{}
 }
 
 // host returns the slots of a row's host. It is not safe for concurrent use.
 func (b *batch) host(row input.Row) chan struct{} {
-	name := ""
-	if address, err := url.Parse(row.Address); err == nil && row.File == "" {
-		name = fetch.Host(address)
-	}
+	name := hostOf(row)
 	if b.hosts[name] == nil {
 		b.hosts[name] = make(chan struct{}, maxHostVisits)
 	}
 	return b.hosts[name]
+}
+
+func hostOf(row input.Row) string {
+	if address, err := url.Parse(row.Address); err == nil && row.File == "" {
+		return fetch.Host(address)
+	}
+	return ""
 }
 
 func (b *batch) visit(ctx context.Context, row input.Row, host chan struct{}) extract.Record {
@@ -106,11 +111,36 @@ func (b *batch) visit(ctx context.Context, row input.Row, host chan struct{}) ex
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return extract.Record{}, err
 		}
-		return b.visitor.Visit(ctx, visit.Target{Address: row.Address, Content: content, Policy: b.policy, Options: b.options})
+		target := b.how
+		target.Address, target.Content = row.Address, content
+		return b.read(ctx, row, target)
 	})
 	if err != nil {
 		record = visit.Failure(err)
 	}
 	record.URL, record.Input = row.URL, row.Columns
 	return record
+}
+
+// read takes a browser if the user has asked for one, or the page or its host turns out to need it.
+func (b *batch) read(ctx context.Context, row input.Row, target visit.Target) (record extract.Record, err error) {
+	folder, noFolder := b.app.Folder()
+	known := noFolder == nil && target.Content == nil && b.app.Browsers().Missing() == nil && folder.IsScripted(hostOf(row))
+	if !target.NeedsBrowser() && !known {
+		if record, err = b.visitor.Visit(ctx, target); err != nil || !record.Shell {
+			return record, err
+		}
+	}
+	if target.Flow != nil {
+		target.FlowOptions.Values = target.Flow.For(row.Columns)
+		target.FlowOptions.Templates, _ = target.Options.Templates.(flow.Templates)
+		if target.Profile, err = b.app.profiles().Read(target.Address); err != nil {
+			return record, err
+		}
+	}
+	record, needless, err := b.visitor.Render(ctx, target)
+	if err == nil && noFolder == nil && !target.NeedsBrowser() && known == needless {
+		_ = folder.SetScripted(hostOf(row), !needless) // it saves only a request
+	}
+	return record, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/flow"
 	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/output"
 )
@@ -29,6 +30,8 @@ type ExtractFlags struct {
 	sitemaps  []string
 	stdin     bool
 	baseURL   string
+	render    bool
+	flow      string
 	fetch     *FetchFlags
 	tiers     *tierFlags
 }
@@ -43,6 +46,8 @@ func NewExtractFlags(cmd *cobra.Command) *ExtractFlags {
 	flags.StringArrayVar(&f.sitemaps, "sitemap", nil, "take every page of the sitemap at this `URL`")
 	flags.BoolVar(&f.stdin, "stdin", false, "read one page's HTML from standard input")
 	flags.StringVar(&f.baseURL, "base-url", "", "the `URL` of the page on standard input")
+	flags.BoolVar(&f.render, "render", false, "read every page in a browser, and not only those that are empty without one")
+	flags.StringVar(&f.flow, "flow", "", "run the flow in this `file` on each page before reading it")
 	flags.BoolVar(&f.Explain, "explain", false, "show the evidence for each value")
 	return f
 }
@@ -53,6 +58,8 @@ type Extraction struct {
 	Collection string // the default for the schema
 	Policy     fetch.Policy
 	Tiers      app.Tiers
+	Render     bool
+	Flow       *flow.Flow // or nil
 	// Rows can be read once. Each row with a problem is reported as it passes.
 	Rows     iter.Seq2[input.Row, error]
 	Sitemaps []string
@@ -64,6 +71,14 @@ func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Ext
 	var err error
 	if e.Tiers, err = f.tiers.check(); err != nil {
 		return e, Usage(err)
+	}
+	if e.Render = f.render; f.flow != "" {
+		if e.Flow, err = ReadFlow(f.flow); err != nil {
+			return e, err
+		} else if err := e.Flow.CheckReads(); err != nil {
+			return e, Usagef("%s: %w", f.flow, err)
+		}
+		f.schema = cmp.Or(f.schema, e.Flow.Schema())
 	}
 	if f.schema == "" && e.Tiers.Instruction != "" {
 		e.Schema, e.Collection, err = proposedSchema(cmd, a, e.Tiers.Instruction)

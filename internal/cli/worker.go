@@ -9,11 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sluice/sluice/internal/app"
+	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/tasks"
 )
 
-const maxConcurrency = 4096
+const (
+	maxConcurrency = 4096
+	maxBrowsers    = 64
+)
 
 // WorkerCommand runs a worker.
 func WorkerCommand() *cobra.Command {
@@ -28,6 +32,7 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 		Args:    cobra.NoArgs,
 	}
 	concurrency := cmd.Flags().Int("concurrency", tasks.DefaultConcurrency, "items to run at once")
+	browsers := cmd.Flags().Int("browsers", browser.DefaultSize, "pages to render at once, each in a browser of its own")
 	grace := cmd.Flags().Duration("grace", 8*time.Second, "how long running items may go on after an interrupt")
 	listen := cmd.Flags().String("listen", "", "serve /healthz and /metrics at this `address`, such as :9090")
 	levelName := cmd.Flags().String("log-level", "info", "debug, info, warn or error")
@@ -38,6 +43,9 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 		}
 		if *concurrency < 1 || *concurrency > maxConcurrency {
 			return Usagef("--concurrency must be from 1 to %d", maxConcurrency)
+		}
+		if *browsers < 1 || *browsers > maxBrowsers {
+			return Usagef("--browsers must be from 1 to %d; for none, set SLUICE_CHROMIUM=none", maxBrowsers)
 		}
 		options, err := a.WorkerOptions()
 		if err != nil {
@@ -54,7 +62,7 @@ The log goes to standard error: as text on a terminal, and else as JSON Lines.`,
 				return err
 			}
 		}
-		options.Concurrency, options.Grace, options.Logger = *concurrency, *grace, logger(level)
+		options.Concurrency, options.Browsers, options.Grace, options.Logger = *concurrency, *browsers, *grace, logger(level)
 		return queue.Work(cmd.Context(), options)
 	})
 	return cmd

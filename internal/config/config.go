@@ -27,6 +27,7 @@ type Settings struct {
 	Home         string // data
 	Cache        string // programs
 	Proxy        string
+	Chromium     string // the browser's program; empty for the usual one
 	AllowPrivate bool
 	Retention    moment.Span // 0 to keep everything
 	LLM          llm.Config  // with no Provider for no model
@@ -47,6 +48,7 @@ func Load() (Settings, error) {
 		Home:        cmp.Or(os.Getenv("SLUICE_HOME"), home),
 		Cache:       cmp.Or(os.Getenv("SLUICE_CACHE"), cache),
 		Proxy:       os.Getenv("SLUICE_PROXY"),
+		Chromium:    os.Getenv("SLUICE_CHROMIUM"),
 		AgentSecret: os.Getenv("SLUICE_AGENT_SECRET"),
 		StaffToken:  os.Getenv("SLUICE_STAFF_TOKEN"),
 		Embed: embed.Config{

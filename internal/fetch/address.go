@@ -3,6 +3,8 @@ package fetch
 import (
 	"net/url"
 	"strings"
+
+	"github.com/sluice/sluice/extract"
 )
 
 // Host returns the host and port that a rate limit applies to.
@@ -41,4 +43,16 @@ func isHome(address *url.URL) bool {
 	name, _, _ := strings.Cut(path, ".")
 	language := len(path) == 2 || len(path) == 5 && path[2] == '-'
 	return address.RawQuery == "" && (path == "" || name == "index" || name == "home" || name == "default" || language && strings.Trim(path, "abcdefghijklmnopqrstuvwxyz-") == "")
+}
+
+var errLandedHome = refuse(extract.StatusNotFound, "the site redirected to its home page")
+
+// CheckLanding returns the refusal for a deep link that ended on its site's home page.
+func CheckLanding(from, to string) error {
+	first, errFirst := url.Parse(from)
+	last, errLast := url.Parse(to)
+	if errFirst == nil && errLast == nil && landedHome(first, last) {
+		return errLandedHome
+	}
+	return nil
 }

@@ -95,7 +95,7 @@ func (c *Client) Get(ctx context.Context, r Request) (*Response, error) {
 		case err != nil:
 			return nil, err
 		case next == nil && landedHome(first, address):
-			return nil, refuse(extract.StatusNotFound, "the site redirected to its home page")
+			return nil, errLandedHome
 		case next == nil:
 			page.URL, page.Redirected = address.Redacted(), address.String() != first.String()
 			return page, nil
@@ -108,15 +108,7 @@ func (c *Client) Get(ctx context.Context, r Request) (*Response, error) {
 
 // step makes one request, and returns the page or the address that it points to.
 func (c *Client) step(ctx context.Context, r Request, address *url.URL, jar http.CookieJar) (*Response, *url.URL, error) {
-	if address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
-		return nil, nil, refuse(extract.StatusFailed, "only http and https addresses can be fetched")
-	}
-	if !r.IgnoreRobots {
-		if err := c.obeyRobots(ctx, r, address); err != nil {
-			return nil, nil, err
-		}
-	}
-	if err := c.awaitTurn(ctx, r, Host(address)); err != nil {
+	if err := c.admit(ctx, r, address); err != nil {
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, r.timeout())
@@ -136,18 +128,39 @@ func (c *Client) step(ctx context.Context, r Request, address *url.URL, jar http
 	if response.StatusCode/100 != 2 {
 		return nil, nil, c.judge(ctx, response, Host(address))
 	}
+	body, err := r.read(ctx, response, address)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &Response{ContentType: response.Header.Get("Content-Type"), Body: body, Version: versionOf(response, address)}, nil, nil
+}
+
+// admit returns once a request to an address is allowed, and has its turn.
+func (c *Client) admit(ctx context.Context, r Request, address *url.URL) error {
+	if address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+		return refuse(extract.StatusFailed, "only http and https addresses can be fetched")
+	}
+	if !r.IgnoreRobots {
+		if err := c.obeyRobots(ctx, r, address); err != nil {
+			return err
+		}
+	}
+	return c.awaitTurn(ctx, r, Host(address))
+}
+
+func (r Request) read(ctx context.Context, response *http.Response, address *url.URL) ([]byte, error) {
 	if encoding := response.Header.Get("Content-Encoding"); encoding == "br" || encoding == "deflate" {
-		return nil, nil, refuse(extract.StatusFailed, "the site answered in the encoding %q, which was not asked for", encoding)
+		return nil, refuse(extract.StatusFailed, "the site answered in the encoding %q, which was not asked for", encoding)
 	}
 	var body bytes.Buffer
 	body.Grow(int(min(max(response.ContentLength, 0), r.MaxBytes)) + bytes.MinRead)
 	if _, err := body.ReadFrom(io.LimitReader(response.Body, r.MaxBytes+1)); err != nil {
-		return nil, nil, classify(ctx, err, address, r.timeout())
+		return nil, classify(ctx, err, address, r.timeout())
 	}
 	if int64(body.Len()) > r.MaxBytes {
-		return nil, nil, &Refusal{Status: extract.StatusFailed, Reason: fmt.Sprintf("the page is larger than the limit of %d MiB", r.MaxBytes>>20), head: body.Bytes()}
+		return nil, &Refusal{Status: extract.StatusFailed, Reason: fmt.Sprintf("the page is larger than the limit of %d MiB", r.MaxBytes>>20), head: body.Bytes()}
 	}
-	return &Response{ContentType: response.Header.Get("Content-Type"), Body: body.Bytes(), Version: versionOf(response, address)}, nil, nil
+	return body.Bytes(), nil
 }
 
 // versionOf leaves out a date that is within a second of the answer, since the page could
@@ -183,10 +196,15 @@ func (c *Client) send(ctx context.Context, r Request, address *url.URL, jar http
 	return c.do(request, r.Proxy, jar)
 }
 
+// UserAgent is how Sluice names itself to a site.
+func UserAgent() string {
+	return agent + "/" + version.String() + " (+https://github.com/sluice/sluice)"
+}
+
 // do follows no redirect.
 func (c *Client) do(request *http.Request, proxy string, jar http.CookieJar) (*http.Response, error) {
 	if request.UserAgent() == "" {
-		request.Header.Set("User-Agent", agent+"/"+version.String()+" (+https://github.com/sluice/sluice)")
+		request.Header.Set("User-Agent", UserAgent())
 	}
 	transport, err := c.transports.to(request, proxy)
 	if err != nil {

@@ -32,7 +32,7 @@ func Schema(argument string) (schema *extract.Schema, collection string, err err
 		}
 		return schema, CollectionName(schema.Title(), schema), nil
 	}
-	source, err := readText(argument, extract.MaxSchemaBytes)
+	source, err := ReadText(argument, extract.MaxSchemaBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("there is no schema file %q; the built-in schemas are %s", argument, strings.Join(extract.BuiltinSchemas(), ", "))
 	} else if err != nil {
@@ -45,8 +45,8 @@ func Schema(argument string) (schema *extract.Schema, collection string, err err
 	return schema, CollectionName(name, schema), nil
 }
 
-// readText reads a file as UTF-8, up to one byte past a limit.
-func readText(path string, limit int64) ([]byte, error) {
+// ReadText reads a file as UTF-8, up to one byte past a limit.
+func ReadText(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 
 // Template reads a template's file.
 func Template(path string) (*extract.Template, error) {
-	source, err := readText(path, extract.MaxTemplateBytes)
+	source, err := ReadText(path, extract.MaxTemplateBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no template file %q", path)
 	} else if err != nil {

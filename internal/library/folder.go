@@ -28,6 +28,7 @@ import (
 //	templates/SITE-DIGEST/000001.json   a version
 //	doubts/DIGEST.json
 //	replies/DIGEST
+//	scripted/DIGEST                     marks a host whose pages need a browser
 //	schemas/DIGEST.json                 that a model proposed
 type Folder struct {
 	Path  string
@@ -215,4 +216,28 @@ func (f *Folder) SchemaFile(instruction string) string {
 // SaveSchema keeps the schema for an instruction.
 func (f *Folder) SaveSchema(instruction string, schema *extract.Schema) error {
 	return f.writeJSON(f.SchemaFile(instruction), schema.JSON())
+}
+
+func (f *Folder) scriptedFile(host string) string {
+	return filepath.Join(f.Path, "scripted", digest(host))
+}
+
+// IsScripted reports whether a host's pages were last found to need a browser.
+func (f *Folder) IsScripted(host string) bool {
+	_, err := os.Stat(f.scriptedFile(host))
+	return err == nil
+}
+
+// SetScripted notes whether they do.
+func (f *Folder) SetScripted(host string, scripted bool) error {
+	if scripted {
+		return f.write(f.scriptedFile(host), []byte(host))
+	}
+	return os.RemoveAll(f.scriptedFile(host))
+}
+
+// Private returns the path of a folder for secrets, which it creates.
+func (f *Folder) Private(name string) (string, error) {
+	path := filepath.Join(f.Path, name)
+	return path, f.makeFolder(path)
 }

@@ -106,6 +106,16 @@ func (l *Library) History(ctx context.Context, key extract.TemplateKey) ([]store
 	return l.TemplateVersions(ctx, key, 0, math.MaxInt32)
 }
 
+// Lineage is History for the templates alone.
+func (l *Library) Lineage(ctx context.Context, key extract.TemplateKey) ([]*extract.Template, error) {
+	history, err := l.History(ctx, key)
+	templates := make([]*extract.Template, len(history))
+	for i, v := range history {
+		templates[i] = v.Template
+	}
+	return templates, err
+}
+
 // Undo takes back the latest change, as a new version. Done again, it takes back
 // the change before. It returns the number of the version that holds again.
 func (l *Library) Undo(ctx context.Context, key extract.TemplateKey) (restored int, err error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/input"
+	"github.com/sluice/sluice/internal/visit"
 )
 
 // A Schema is a built-in schema's name as a JSON string, or a JSON Schema.
@@ -36,6 +37,7 @@ type ExtractRequest struct {
 	Schema      Schema   `json:"schema" jsonschema:"product, products, article, or a JSON Schema"`
 	HTML        string   `json:"html,omitempty" jsonschema:"the page at the one URL, so that it is not fetched"`
 	Instruction string   `json:"instruction,omitempty" jsonschema:"narrows the request; needs a language model"`
+	Render      bool     `json:"render,omitempty" jsonschema:"run the scripts of each page in a browser"`
 	Explain     bool     `json:"explain,omitempty" jsonschema:"add the evidence for each value"`
 }
 
@@ -63,7 +65,7 @@ func (s *Service) Extract(ctx context.Context, r ExtractRequest) (reply Records,
 		return reply, bad(err)
 	}
 	policy := fetch.Policy{Rate: fetch.DefaultRate, Proxy: s.app.Settings.Proxy}
-	for record, err := range s.app.Extract(ctx, webRows(r.URLs, r.HTML), policy, options) {
+	for record, err := range s.app.Extract(ctx, webRows(r.URLs, r.HTML), visit.Target{Policy: policy, Options: options, Render: r.Render}) {
 		if err != nil {
 			return reply, err
 		} else if !r.Explain {

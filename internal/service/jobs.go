@@ -22,6 +22,7 @@ type ExtractJobRequest struct {
 	Schema     Schema   `json:"schema" jsonschema:"product, products, article, or a JSON Schema"`
 	Collection string   `json:"collection,omitempty" jsonschema:"where the records go; named for the schema by default"`
 	Pages      int      `json:"pages,omitempty" jsonschema:"for a listing, how many pages to follow by its next link"`
+	Render     bool     `json:"render,omitempty" jsonschema:"run the scripts of each page in a browser"`
 }
 
 const maxJobURLs = 100_000
@@ -36,7 +37,7 @@ func (s *Service) SubmitExtract(ctx context.Context, r ExtractJobRequest) (store
 		return store.Receipt{}, bad(fmt.Errorf("give from 1 to %d URLs or sitemaps, and at most %d pages", maxJobURLs, tasks.MaxPages))
 	}
 	job := tasks.ExtractJob{
-		Schema: schema, Collection: cmp.Or(r.Collection, collection), Pages: r.Pages, Rate: fetch.DefaultRate, Proxy: s.app.Settings.Proxy,
+		Schema: schema, Collection: cmp.Or(r.Collection, collection), Pages: r.Pages, Render: r.Render, Rate: fetch.DefaultRate, Proxy: s.app.Settings.Proxy,
 		Inputs: app.Inputs(webRows(r.URLs, "")),
 	}
 	for _, address := range r.Sitemaps {

@@ -12,7 +12,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/flow"
 )
 
 // patience is how long a visit holds its slot while it waits for a host's turn.
@@ -25,23 +27,33 @@ type Target struct {
 	Content []byte
 	Policy  fetch.Policy
 	Options extract.Options
+
+	Render bool       // it needs a browser, whatever the site sends
+	Flow   *flow.Flow // to run before it is read, or nil
+	// FlowOptions and Profile are for the flow.
+	FlowOptions flow.Options
+	Profile     *browser.Profile
 }
+
+// NeedsBrowser reports whether the user has asked for one.
+func (t Target) NeedsBrowser() bool { return t.Render || t.Flow != nil }
 
 // A Visitor is safe for concurrent use.
 type Visitor struct {
-	fetcher *fetch.Client
+	fetcher  *fetch.Client
+	browsers *browser.Pool
 	// parsing has a place for each core: more parses at once would only hold
 	// more trees in memory.
 	parsing chan struct{}
 }
 
 // New returns a visitor that fetches through a client.
-func New(fetcher *fetch.Client) *Visitor {
-	return &Visitor{fetcher: fetcher, parsing: make(chan struct{}, runtime.GOMAXPROCS(0))}
+func New(fetcher *fetch.Client, browsers *browser.Pool) *Visitor {
+	return &Visitor{fetcher: fetcher, browsers: browsers, parsing: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
-// Visit makes one attempt. Its error is a *fetch.Refusal, a *fetch.Later or the
-// context's.
+// Visit makes one attempt, without a browser. Its error is a *fetch.Refusal, a *fetch.Later
+// or the context's. If the record is a Shell, Render should be tried.
 func (v *Visitor) Visit(ctx context.Context, t Target) (extract.Record, error) {
 	record, _, err := v.Revisit(ctx, t, Seen{}, extract.Record{})
 	return record, err
@@ -75,6 +87,11 @@ func (v *Visitor) Revisit(ctx context.Context, t Target, before Seen, last extra
 		return last, now, nil
 	}
 	record, err := v.extract(ctx, page, t.Options)
+	if missing := v.browsers.Missing(); record.Shell && (t.Content != nil || missing != nil) {
+		if record.Shell = false; t.Content == nil {
+			record.Reason = because(record.Reason, "the page is left to its scripts, and "+missing.Error())
+		}
+	}
 	return record, now, err
 }
 
@@ -92,7 +109,9 @@ func (v *Visitor) extract(ctx context.Context, page *fetch.Response, options ext
 
 // Failure returns the record of an input that ended in an error.
 func Failure(err error) extract.Record {
-	if refusal, ok := errors.AsType[*fetch.Refusal](err); ok {
+	if stop, ok := errors.AsType[*flow.Stop](err); ok && stop.Doubt != nil {
+		return extract.Record{Status: stop.Status, Reason: stop.Reason + ". Choose with 'sluice templates review'", Doubts: []extract.Doubt{*stop.Doubt}}
+	} else if refusal, ok := errors.AsType[*fetch.Refusal](err); ok {
 		return extract.Record{Status: refusal.Status, Reason: refusal.Reason}
 	}
 	return extract.Record{Status: extract.StatusFailed, Reason: err.Error()}

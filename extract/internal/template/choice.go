@@ -38,5 +38,12 @@ func (t *Template) Adopt(choice *Template) (*Template, []string) {
 			changes = append(changes, path+": taught "+f.describe(new(Field)))
 		}
 	}
+	for step, controls := range choice.Controls {
+		for _, c := range controls {
+			var change string
+			next, change = next.WithControl(step, c)
+			changes = append(changes, change)
+		}
+	}
 	return next, changes
 }

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/sluice/sluice/extract/internal/schema"
@@ -31,6 +32,8 @@ type Template struct {
 	Site    string    `json:"site"`
 	Schema  string    `json:"schema"` // a digest of what was asked for
 	Layouts []*Layout `json:"layouts"`
+	// Controls has those that the steps of flows were found to mean, by step, the latest last.
+	Controls map[string][]Control `json:"controls,omitempty"`
 }
 
 // A Layout is one design of the site's pages.
@@ -188,9 +191,10 @@ func (t *Template) Knows(object *schema.Field) bool {
 	})
 }
 
-// Placed lists the paths of the fields that any layout has a place for.
+// Placed lists the paths of the fields that any layout has a place for, and the steps
+// that have a control.
 func (t *Template) Placed() []string {
-	var paths []string
+	paths := slices.Collect(maps.Keys(t.Controls))
 	var collect func(Fields)
 	collect = func(fields Fields) {
 		for path, f := range fields {

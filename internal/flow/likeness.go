@@ -1,0 +1,136 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/internal/browser"
+)
+
+// How well a name fits a step. The gaps between them decide which may outrank which.
+const (
+	identical  = 1.0
+	reworded   = 0.95 // the same words
+	synonymous = 0.85
+	plausible  = 0.75 // the form's one button for "Save", or a box whose sentence has the word
+	enough     = 0.7  // to act on
+	doubtful   = 0.5  // to put to a user first
+	remote     = 0.3  // a word in common
+
+	padding = 0.03 // the cost of words that change nothing
+	// second is the cost of a name that is not the control's first, and hidden of one that only
+	// its markup has.
+	second, hidden = 0.1, 0.25
+)
+
+// A search is one step's control being looked for on a page.
+type search struct {
+	verb       verb
+	want, near phrase
+	topic      []string // the ideas of the page's title and of the request
+}
+
+// likeness returns how well the best of a control's names fits.
+func (s search) likeness(c browser.Control) float64 {
+	first := read(nameOf(c))
+	best := s.compare(first, c)
+	if s.contradicts(first, c) {
+		return best
+	}
+	for _, name := range c.Names[min(1, len(c.Names)):] {
+		if len(first.words) == 0 { // an icon
+			best = max(best, s.compare(read(name), c))
+		}
+		best = max(best, s.compare(read(name), c)-second)
+	}
+	for _, hint := range append([]string{c.Type}, c.Hints...) {
+		if !isPressed(c) && same(read(hint).ideas, s.want.ideas) {
+			best = max(best, identical-hidden)
+		}
+	}
+	return best
+}
+
+func nameOf(c browser.Control) string {
+	for _, name := range slices.Concat(c.Names, c.Hints) {
+		return name
+	}
+	return ""
+}
+
+func isPressed(c browser.Control) bool {
+	return c.Role == browser.Button || c.Role == browser.Link || c.Role == browser.Option
+}
+
+// contradicts reports whether what a person reads on a control says that it is another,
+// whatever its markup calls it.
+func (s search) contradicts(first phrase, c browser.Control) bool {
+	extra := without(first.ideas, s.want.ideas)
+	if isPressed(c) {
+		return len(extra) > 0 && len(extra) == len(first.ideas) && len(first.plain) > 1
+	}
+	return slices.ContainsFunc(extra, func(idea string) bool { return others[idea] || contrary[idea] || ideaOf[idea] == idea })
+}
+
+func (s search) compare(name phrase, c browser.Control) float64 {
+	switch {
+	case name.plain == s.want.plain && name.plain != "":
+		return identical
+	case same(name.words, s.want.words):
+		return reworded
+	case same(name.ideas, s.want.ideas):
+		return synonymous
+	}
+	missing, extra := without(s.want.ideas, name.ideas), without(name.ideas, s.want.ideas, s.near.ideas)
+	if len(missing) == len(s.want.ideas) {
+		if c.Submits && s.isSubmitting(name.ideas) && s.isSubmitting(s.want.ideas) {
+			return plausible
+		}
+		return 0
+	}
+	// The rest of "Billing city" may be the title above "City", and of "Edit Ana Silva" its row.
+	if missing = slices.DeleteFunc(missing, generic.has); len(missing) > 0 && !borneOut(missing, c) && (!isPressed(c) || len(without(missing, s.topic)) > 0 || c.Listed) {
+		return remote
+	} else if slices.ContainsFunc(extra, func(idea string) bool { return others[idea] || contrary[idea] }) {
+		return remote
+	}
+	switch unknown := slices.DeleteFunc(extra, func(idea string) bool { return s.addsNothing(idea, c) }); {
+	case len(unknown) == 0:
+		return synonymous - padding
+	case c.Role == browser.Checkbox || c.Role == browser.Radio:
+		return plausible
+	}
+	return doubtful
+}
+
+// addsNothing knows the words that leave a name's meaning as it is. On a button the page's own
+// subject is one: "Save invoice". On a field it could mean another: "Company name".
+func (s search) addsNothing(idea string, c browser.Control) bool {
+	return generic[idea] || isPressed(c) && isNumber(idea) ||
+		slices.Contains(s.topic, idea) && (ideaOf[idea] != idea || isPressed(c) && !harms[idea] || slices.Contains(s.want.ideas, "search"))
+}
+
+func (s search) isSubmitting(ideas []string) bool {
+	does := func(idea string) bool {
+		return submitting[idea] || idea == "search" && slices.Contains(s.want.ideas, idea)
+	}
+	return slices.ContainsFunc(ideas, does) && !slices.ContainsFunc(ideas, func(idea string) bool {
+		return !does(idea) && !generic[idea] && (!slices.Contains(s.topic, idea) || others[idea] || contrary[idea])
+	})
+}
+
+// borneOut reports whether some ideas are wholly those of a control's row or of a title above it.
+// "Ana Silva" is not borne out by "Ana Silva Costa".
+func borneOut(ideas []string, c browser.Control) bool {
+	return inWholeTexts(ideas, c.Row) || inWholeTexts(ideas, c.Sections)
+}
+
+func inWholeTexts(ideas, texts []string) bool {
+	left := ideas
+	for _, text := range texts {
+		has := read(text).ideas
+		if !slices.ContainsFunc(without(has, ideas), func(idea string) bool { return !generic[idea] && !framing[idea] }) {
+			left = without(left, has)
+		}
+	}
+	return len(ideas) > 0 && len(slices.DeleteFunc(slices.Clone(left), generic.has)) == 0 && len(left) < len(ideas)
+}
