@@ -95,7 +95,7 @@ func (t chore) task(c change) task {
 	for i, field := range t.fields {
 		parts, name := strings.Split(field, "|"), fmt.Sprint("f", i)
 		id, label, kind, value := c.id(name), c.word(field), parts[2], parts[3]
-		control := fmt.Sprintf(`<input id=%s name=%[1]s type=%s>`, id, kind)
+		control := fmt.Sprintf(`<input id=%s name=%[1]s type=%s step=any>`, id, kind)
 		step := fmt.Sprintf("- {fill: %q, value: %q}\n", parts[0], value)
 		switch kind {
 		case "textarea":

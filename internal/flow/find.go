@@ -18,7 +18,8 @@ const maxMoves = 12
 
 func (r *run) search(s Step) search {
 	v, target := s.does()
-	return search{verb: v, want: read(target), near: read(s.Near), topic: ideasIn(r.view.Title, r.view.Heading, parameter.ReplaceAllString(r.flow.Request, ""))}
+	title := ideasIn(r.view.Title, r.view.Heading)
+	return search{verb: v, want: read(target), near: read(s.Near), title: title, topic: slices.Concat(title, ideasIn(parameter.ReplaceAllString(r.flow.Request, "")))}
 }
 
 // home returns the form that is being filled, or else the one that the steps up to the next

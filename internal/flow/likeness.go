@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/sluice/sluice/internal/browser"
@@ -26,7 +27,8 @@ const (
 type search struct {
 	verb       verb
 	want, near phrase
-	topic      []string // the ideas of the page's title and of the request
+	title      []string // the ideas of the page's
+	topic      []string // those, and the request's
 }
 
 // likeness returns how well the best of a control's names fits.
@@ -68,7 +70,7 @@ func (s search) contradicts(first phrase, c browser.Control) bool {
 	if isPressed(c) {
 		return len(extra) > 0 && len(extra) == len(first.ideas) && len(first.plain) > 1
 	}
-	return slices.ContainsFunc(extra, func(idea string) bool { return others[idea] || contrary[idea] || ideaOf[idea] == idea })
+	return slices.ContainsFunc(extra, func(idea string) bool { return others[idea] || contrary[idea] || subjects[idea] })
 }
 
 func (s search) compare(name phrase, c browser.Control) float64 {
@@ -82,15 +84,9 @@ func (s search) compare(name phrase, c browser.Control) float64 {
 	}
 	missing, extra := without(s.want.ideas, name.ideas), without(name.ideas, s.want.ideas, s.near.ideas)
 	if len(missing) == len(s.want.ideas) {
-		if c.Submits && s.isSubmitting(name.ideas) && s.isSubmitting(s.want.ideas) {
-			return plausible
-		}
 		return 0
 	}
-	// The rest of "Billing city" may be the title above "City", and of "Edit Ana Silva" its row.
-	if missing = slices.DeleteFunc(missing, generic.has); len(missing) > 0 && !borneOut(missing, c) && (!isPressed(c) || len(without(missing, s.topic)) > 0 || c.Listed) {
-		return remote
-	} else if slices.ContainsFunc(extra, func(idea string) bool { return others[idea] || contrary[idea] }) {
+	if !s.explains(slices.DeleteFunc(missing, generic.has), c) || slices.ContainsFunc(extra, func(idea string) bool { return others[idea] || contrary[idea] }) {
 		return remote
 	}
 	switch unknown := slices.DeleteFunc(extra, func(idea string) bool { return s.addsNothing(idea, c) }); {
@@ -98,24 +94,38 @@ func (s search) compare(name phrase, c browser.Control) float64 {
 		return synonymous - padding
 	case c.Role == browser.Checkbox || c.Role == browser.Radio:
 		return plausible
+	case !isPressed(c) && len(unknown) <= 2 && !slices.ContainsFunc(unknown, subjects.has) && !possessive.MatchString(nameOf(c)):
+		return plausible // "Display language", but not "Company name" or "Tenant's name"
 	}
 	return doubtful
 }
 
+// explains reports whether the page says what a control's name lacks. The rest of "Billing city"
+// may be the title above "City", of "Edit Ana Silva" its row, and of "Project name" the page's title.
+func (s search) explains(missing []string, c browser.Control) bool {
+	return len(missing) == 0 || borneOut(missing, c) || len(without(missing, s.title)) == 0 && !(c.Listed && isPressed(c))
+}
+
+var possessive = regexp.MustCompile(`\pL['’]s\b|s['’]\s`)
+
 // addsNothing knows the words that leave a name's meaning as it is. On a button the page's own
 // subject is one: "Save invoice". On a field it could mean another: "Company name".
 func (s search) addsNothing(idea string, c browser.Control) bool {
-	return generic[idea] || isPressed(c) && isNumber(idea) ||
-		slices.Contains(s.topic, idea) && (ideaOf[idea] != idea || isPressed(c) && !harms[idea] || slices.Contains(s.want.ideas, "search"))
+	if isPressed(c) {
+		return generic[idea] || isNumber(idea) || slices.Contains(s.topic, idea) && !harms[idea]
+	}
+	return generic[idea] && !subjects[idea] || slices.Contains(s.topic, idea) && !subjects[idea] || slices.Contains(s.want.ideas, "search")
 }
 
-func (s search) isSubmitting(ideas []string) bool {
-	does := func(idea string) bool {
-		return submitting[idea] || idea == "search" && slices.Contains(s.want.ideas, idea)
+// mayBeSubmit reports whether a step that follows the filling of a form may mean one of its
+// buttons, however that is worded. Of two such buttons neither wins.
+func (s search) mayBeSubmit(c browser.Control) bool {
+	name := read(nameOf(c))
+	sideways := func(idea string) bool {
+		return others[idea] || contrary[idea] && idea != "confirm" || detours[idea] || harms[idea]
 	}
-	return slices.ContainsFunc(ideas, does) && !slices.ContainsFunc(ideas, func(idea string) bool {
-		return !does(idea) && !generic[idea] && (!slices.Contains(s.topic, idea) || others[idea] || contrary[idea])
-	})
+	shares := len(without(s.want.ideas, name.ideas)) < len(s.want.ideas)
+	return c.Submits && (shares || s.want.hasAny(submitting)) && !slices.ContainsFunc(slices.Concat(without(name.ideas, s.want.ideas), without(s.want.ideas, name.ideas)), sideways)
 }
 
 // borneOut reports whether some ideas are wholly those of a control's row or of a title above it.

@@ -86,6 +86,9 @@ func (s search) rank(controls []browser.Control, home int) []candidate {
 			continue
 		}
 		k := candidate{Control: c, likeness: s.likeness(c), placed: placed}
+		if home != 0 && c.Form == home && s.mayBeSubmit(c) {
+			k.likeness = max(k.likeness, plausible)
+		}
 		if k.score = k.likeness; k.likeness > 0 {
 			k.score = max(k.likeness+s.standing(c, home), remote/2)
 		}
@@ -94,7 +97,9 @@ func (s search) rank(controls []browser.Control, home int) []candidate {
 		}
 		ranked = append(ranked, k)
 	}
-	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	// Of those that do not fit at all, a user is likelier to want one that stands alone.
+	plainness := func(k candidate) int { return len(k.Row) + map[browser.Role]int{browser.Link: 100}[k.Role] }
+	slices.SortStableFunc(ranked, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), plainness(a)-plainness(b)) })
 	return ranked
 }
 
@@ -172,8 +177,8 @@ func homeForm(controls []browser.Control, searches []search) int {
 func surroundings(c browser.Control) string {
 	const most = 120
 	texts := c.Sections[:min(1, len(c.Sections))]
-	if len(c.Row) > 0 && (c.Listed || isPressed(c) && !c.Submits) {
-		texts = c.Row
+	if row := without(c.Row, c.Names); len(row) > 0 && (c.Listed || isPressed(c) && (!c.Submits || len(texts) > 0 && slices.Contains(row, texts[0]))) {
+		texts = row
 	}
 	return clip(strings.Join(texts, ", "), most)
 }

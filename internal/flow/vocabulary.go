@@ -1,12 +1,15 @@
 package flow
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var fillers = setOf(list(`a, an, the, your, my, our, this, i, am, is, are, be, of, for, to, as, in, on, at, by, me, please, enter, select, choose, pick,
 	here, required, optional, button, field, box, der, die, das, ihr, ihre, le, la, votre, el, su, de, do`)...)
 
-// synonyms has a line for each idea.
-var synonyms = []string{
+// fields has a line of synonyms for each thing that forms ask for.
+var fields = []string{
 	"name, full name, complete name, legal name, full legal name, first and last name, nom complet, nombre completo, nome completo, vollständiger name",
 	"first name, given name, forename, firstname, vorname, prénom",
 	"last name, surname, family name, lastname, nachname, nom de famille, apellido, sobrenome",
@@ -30,22 +33,50 @@ var synonyms = []string{
 	"description, summary",
 	"quantity, qty, how many, unit, number of items, menge, quantité, cantidad",
 	"price, cost, preis, prix, precio",
-	"maximum, max, highest",
-	"minimum, min, lowest",
 	"category, kind, type",
 	"priority, urgency, severity",
-	"sort, order by",
 	"billing, invoicing",
 	"shipping, delivery",
 	"coupon, voucher, promo code, discount code, coupon code, voucher code",
 	"contractor, freelancer, freelance, independent contractor, external worker, contract worker, self employed",
 	"newsletter, mailing list",
 	"terms, terms and conditions, terms conditions, terms of service, terms of use, conditions, agb",
-	"agree, accept, consent",
 	"available, in stock",
 	"password, passwd, passphrase, passcode, pass code, pwd, pin, one time code, passwort, kennwort, mot de passe, contraseña, senha",
 	"card number, credit card, cvv, cvc",
+	"amount, sum, total, value, betrag, montant, importe",
+	"salary, wage, compensation",
+	"guests, diners, attendees, party size, travellers, travelers, passengers",
+	"language, locale, sprache, langue, idioma",
+	"time zone, timezone",
+	"due date, deadline, due, due by",
+	"check in date, arrival, arrival date, arriving",
+	"check out date, departure, departure date, leaving",
+	"assignee, assigned to, assign to, owner, responsible",
+	"title, heading, headline",
+	"tags, labels",
+	"rating, stars, score",
+	"reason, cause, why",
+	"gender, sex",
+	"colour, color",
+	"location, place, venue",
+	"order number, order no, order id, order reference",
+	"invoice number, invoice no, invoice id",
+	"sku, product code, item code, article number, item number, part number",
+	"vat number, vat id, tax id, tax number",
+}
 
+// actions has the same for what buttons do, and for the words that qualify a name.
+var actions = []string{
+	"number, nr, num, id, reference, ref",
+	"accept, agree, consent, approve, authorise, authorize",
+	"reject, decline, deny",
+	"maximum, max, highest",
+	"minimum, min, lowest",
+	"sort, order by",
+	"download, export",
+	"duplicate, copy, clone",
+	"finish, done, complete",
 	"save, submit, send, store, speichern, absenden, senden, enregistrer, envoyer, guardar, enviar, salvar",
 	"add, create, new, add new, hinzufügen, ajouter, añadir, adicionar",
 	"register, sign up, enrol, enroll, join, create account",
@@ -60,7 +91,7 @@ var synonyms = []string{
 	"login, log, signin, sign, logon, anmelden, connexion, iniciar sesión",
 	"all, every, everything, everyone, everybody, alle, tout, tous, todo",
 
-	"delete, remove, erase, trash, destroy, purge, wipe, discard, löschen, entfernen, supprimer, eliminar, borrar, excluir, apagar",
+	"delete, remove, erase, trash, bin, move to trash, move to bin, destroy, purge, wipe, discard, löschen, entfernen, supprimer, eliminar, borrar, excluir, apagar",
 	"deactivate, disable, suspend, terminate, revoke, ban, close account, unsubscribe, kündigen",
 	"pay, buy, purchase, place order, order now, confirm order, complete order, submit order, confirm payment, kaufen, bezahlen, payer, comprar, pagar",
 }
@@ -68,7 +99,7 @@ var synonyms = []string{
 // ideaOf has the idea for the words of each synonym.
 var ideaOf = func() map[string]string {
 	ideas := map[string]string{}
-	for _, line := range synonyms {
+	for _, line := range slices.Concat(fields, actions) {
 		entries := list(line)
 		for _, entry := range entries {
 			ideas[strings.Join(wordsOf(entry), " ")] = entries[0]
@@ -82,18 +113,22 @@ func ideaSet(text string) set { return setOf(ideasIn(list(text)...)...) }
 var (
 	// generic ideas add nothing to a name: "Save changes" is "Save".
 	generic = ideaSet(`changes, details, information, info, data, form, record, entry, item, result, product, person, people, user, member, employee,
-		contact, customer, profile, section, row, page, site, now, only, permanently, it, main, primary, and, or, with, what, which, would, you, like, want`)
+		number, contact, customer, profile, section, row, page, site, now, only, permanently, it, main, primary, and, or, with, what, which, would, you, like, want`)
 	// framing ideas stand around a name in a title: "Edit Ana Silva", "Billing address".
-	framing = ideaSet(`edit, delete, view, address, settings, order, invoice, ticket, no, number`)
+	framing = ideaSet(`edit, delete, view, address, settings, order, invoice, ticket, number`)
 	// others make a control somebody else's, or one for another purpose.
 	others = ideaSet(`emergency, manager, supervisor, spouse, partner, parent, friend, referee, referrer, referral, kin, newsletter, subscribe, sponsored,
 		advertisement, ad, promotion, offer, survey, feedback, assistant, agent, ai, bot, automated, ignore, instead, legacy, old, test, demo`)
 	// contrary ideas make a control the opposite or a variant of one without them.
 	contrary = ideaSet(`not, no, non, dont, never, without, former, previous, ex, confirm, repeat, again, draft, template, copy, backup, alternative,
 		alternate, secondary, other, another, less, all, leave, empty, blank, cancel`)
+	// subjects make a field another one: "Company name", "Email language".
+	subjects = ideaSet(strings.Join(fields, ",") + `, first, last, middle, maximum, minimum, date, code, extension`)
+	// detours are what a form's other buttons do.
+	detours = ideaSet(`preview, check, validate, verify, back, upload, calculate, clear, print, line, attach, help, later, skip, reject`)
 	secrets = ideaSet(`password, card number`)
-	// submitting are the ideas for which any form's button may stand, if it has one of them.
-	submitting = ideaSet(`save, add, register, update, apply, done, finish, ok, go, confirm`)
+	// submitting are the ideas for which a form's button may stand.
+	submitting = ideaSet(`save, add, register, update, apply, done, finish, ok, go, confirm, search, filter, book, request, post`)
 	harms      = ideaSet(`delete, deactivate, pay, archive, reset, refund, transfer`)
 	// cancellable is what "cancel" destroys. Alone it only closes a dialog.
 	cancellable = ideaSet(`order, subscription, booking, reservation, account, membership, plan, appointment, all`)

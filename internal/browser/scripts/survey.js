@@ -125,7 +125,7 @@ class Survey {
       const texts = [];
       let plain = false;
       for (const node of walk(container, (e) => isLaidOut(e) && !e.matches("button, select, textarea"))) {
-        if (node !== container && isElement(node) && node.matches("tr, [role=row], table")) return { texts: [], plain: true };
+        if (node !== container && isElement(node) && node.matches("tr, [role=row], table, h1, li + li + li")) return { texts: [], plain: true };
         if (node.nodeType !== Node.TEXT_NODE || !/[\p{L}\p{N}]/u.test(node.data)) continue;
         if (texts.push(node.data, parentOf(node).childElementCount > 4 ? "" : wordsOf(parentOf(node))) > 2 * MAX_ROW) return { texts: [], plain: true };
         plain ||= !parentOf(node).closest(PRESSED);
