@@ -18,12 +18,12 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
-	"github.com/sluice/sluice/internal/browser"
 	"github.com/sluice/sluice/internal/config"
 	"github.com/sluice/sluice/internal/flow"
 	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/internal/testenv"
+	"github.com/sluice/sluice/internal/testenv/tab"
 )
 
 // A task is judged by what its site received: one request under /do/, and the right one.
@@ -112,11 +112,8 @@ func compareOn(b *testing.B, tasks []task) {
 		})
 	})
 	b.Run("selectors", func(b *testing.B) {
-		program, err := browser.Find("")
-		testenv.Must(b, err)
-		tab, cancel := chromedp.NewContext(b.Context(), chromedp.WithAllocatorOptions(chromedp.ExecPath(program), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
-		defer cancel()
-		measure(b, func(k task, address string) error { return bySelectors(tab, address, k.selectors) })
+		page := tab.New(b)
+		measure(b, func(k task, address string) error { return bySelectors(page.Context(), address, k.selectors) })
 	})
 }
 

@@ -104,7 +104,7 @@ const alertColumns = `message_id, created_at, source, type, text, alerts.url, da
 // of 0 is none.
 func (s *Store) Alerts(ctx context.Context, source string, limit int) iter.Seq2[SentAlert, error] {
 	return stream(ctx, s, pgx.RowToStructByPos[SentAlert], `
-		SELECT `+alertColumns+` FROM alerts WHERE $1 IN (source, '') ORDER BY id DESC LIMIT nullif($2::bigint, 0)`, source, limit)
+		SELECT `+alertColumns+` FROM alerts WHERE $1 IN (source, '') ORDER BY id DESC LIMIT nullif($2::bigint, 0)`, storable(source), limit)
 }
 
 // RetryAlerts gives the alerts that failed or wait for another attempt a fresh start,

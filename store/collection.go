@@ -24,6 +24,9 @@ type Collection struct {
 // allowed, or a schema that the collection cannot take.
 var ErrCollection = errors.New("collection")
 
+// ErrNoCollection is wrapped too by the error for a name that none has.
+var ErrNoCollection = errors.New("does not exist")
+
 // AllCollections returns them by name.
 func (s *Store) AllCollections(ctx context.Context) ([]Collection, error) {
 	rows, _ := s.pool.Query(ctx, `SELECT name, schema FROM collections ORDER BY name`)
@@ -37,7 +40,7 @@ func (s *Store) Collection(ctx context.Context, name string) (Collection, error)
 		return all[at], nil
 	}
 	names := strings.Join(column(all, func(c Collection) string { return c.Name }), ", ")
-	return Collection{}, cmp.Or(err, fmt.Errorf("%w %q does not exist: there are %s", ErrCollection, name, cmp.Or(names, "none yet")))
+	return Collection{}, cmp.Or(err, fmt.Errorf("%w %q %w: there are %s", ErrCollection, name, ErrNoCollection, cmp.Or(names, "none yet")))
 }
 
 // check refuses a schema that changes the collection's in any way but by adding

@@ -6,15 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/sluice/sluice/extract"
 )
 
 // ErrNoJob is wrapped by the error for an id that no job has.
@@ -75,9 +73,9 @@ func (j Job) Tally() string {
 	return cmp.Or(strings.Join(parts, ", "), "no items")
 }
 
-// Jobs returns the latest jobs, the newest first.
-func (s *Store) Jobs(ctx context.Context, limit int) ([]Job, error) {
-	rows, _ := s.pool.Query(ctx, selectJobs+` ORDER BY j.job DESC LIMIT $1`, limit)
+// Jobs returns those before one, or for 0 the latest, the newest first.
+func (s *Store) Jobs(ctx context.Context, before int64, limit int) ([]Job, error) {
+	rows, _ := s.pool.Query(ctx, selectJobs+` WHERE j.job < $2 ORDER BY j.job DESC LIMIT $1`, limit, cmp.Or(before, math.MaxInt64))
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Job])
 }
 
@@ -86,6 +84,12 @@ func orNoJob(err error, id int64) error {
 		return fmt.Errorf("%w %d", ErrNoJob, id)
 	}
 	return err
+}
+
+// HasRunningJobs reports whether any may have open items. It is false if the database is away.
+func (s *Store) HasRunningJobs(ctx context.Context) (has bool) {
+	_ = s.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM jobs WHERE active)`).Scan(&has)
+	return has
 }
 
 // Spec returns what a job's items share.
@@ -134,27 +138,11 @@ func (s *Store) Reasons(ctx context.Context, job int64, limit int) ([]Reason, er
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Reason])
 }
 
-// Results streams a record for each finished row of a job's input, in the
-// input's order and repeats included, and then for the items found on the way.
-func (s *Store) Results(ctx context.Context, job int64) iter.Seq2[extract.Record, error] {
-	read := func(row pgx.CollectableRow) (record extract.Record, err error) {
-		var input []byte
-		err = row.Scan(&record, &record.URL, &input)
-		if record.Input = input; record.Status != extract.StatusOK {
-			record.Data = nil
-		}
-		return record, err
-	}
-	return stream(ctx, s, read, `
-		SELECT result, url, input FROM (
-			SELECT position, id, result, url, input FROM items WHERE job_id = $1 AND state = 'done' AND NOT folded
-			UNION ALL
-			SELECT r.position, i.id, i.result, r.url, r.input FROM repeats r JOIN items i ON i.id = r.item_id WHERE r.job_id = $1 AND i.state = 'done'
-		) finished ORDER BY position, id`, job)
-}
-
 // reopen gives a finished item a fresh start.
 const reopen = `state = 'pending', due_at = now(), attempts = 0, throttles = 0, lost_claims = 0, status = NULL, reason = NULL, result = NULL, finished_at = NULL`
+
+// ErrCancelled is wrapped by the error for retrying a job that was.
+var ErrCancelled = errors.New("was cancelled")
 
 // Retry opens a job's failed items again with fresh attempts, and returns how
 // many there were. Items of any other status stay as they are.
@@ -165,7 +153,7 @@ func (s *Store) Retry(ctx context.Context, job int64) (retried int64, err error)
 			return orNoJob(err, job)
 		}
 		if cancelled {
-			return fmt.Errorf("job %d was cancelled: submit it again", job)
+			return fmt.Errorf("job %d %w: submit it again", job, ErrCancelled)
 		}
 		return tx.QueryRow(ctx, `
 			WITH opened AS (

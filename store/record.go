@@ -89,22 +89,3 @@ func (s *Store) InputNames(ctx context.Context, collection string) ([]string, er
 		WHERE collection_id = (SELECT id FROM collections WHERE name = $1) AND jsonb_typeof(input) = 'object' ORDER BY 1 LIMIT 1000`, collection)
 	return pgx.CollectRows(rows, pgx.RowTo[string])
 }
-
-// A Change is one field's, from one version of a record to the next. A listing has no Field.
-type Change struct {
-	Collection string          `json:"collection"`
-	Version    int             `json:"version"`
-	ChangedAt  time.Time       `json:"changed_at"`
-	Field      string          `json:"field"`
-	Before     json.RawMessage `json:"before"`
-	After      json.RawMessage `json:"after"`
-}
-
-// History returns the changes of the record with a key, in one collection or for "" in
-// all, the oldest first.
-func (s *Store) History(ctx context.Context, collection, key string) ([]Change, error) {
-	rows, _ := s.pool.Query(ctx, `
-		SELECT collection, version, date_trunc('second', changed_at), coalesce(field, ''), coalesce(before, 'null'), coalesce(after, 'null') FROM sluice.changes
-		WHERE collection = ANY (ARRAY(SELECT name FROM collections WHERE $1 IN (name, ''))) AND md5(key) = md5($2) ORDER BY 1, 2, 4`, collection, storable(key))
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Change])
-}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/robfig/cron/v3"
+
+	"github.com/sluice/sluice/internal/moment"
 )
 
 // ErrNoSchedule is wrapped by the error for a name that no schedule has.
@@ -28,6 +30,14 @@ type Schedule struct {
 func (s Schedule) Check() error {
 	_, err := s.next(time.Now(), time.Now())
 	return cmp.Or(CheckName(s.Name), err)
+}
+
+// String says when it runs.
+func (s Schedule) String() string {
+	if s.Cron == "" {
+		return "every " + moment.Span(s.Every).String()
+	}
+	return fmt.Sprintf("at %q in %s", s.Cron, cmp.Or(s.Zone, time.UTC.String()))
 }
 
 // next returns the first tick after now. Intervals count from an earlier tick, so they

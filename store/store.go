@@ -33,6 +33,7 @@ const (
 	watchLock    = 0x510ce_0004 // changing several watches
 	indexLock    = 0x510ce_0005 // adding or dropping texts, and embedding models
 	childrenLock = 0x510ce      // with a job: adding items to it
+	onceLock     = 0x510cf      // with a key: submitting under it
 )
 
 // Options says which database to open.

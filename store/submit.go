@@ -38,6 +38,7 @@ type Submission struct {
 	Browser     bool    // its items need one
 	Items       iter.Seq2[Item, error]
 
+	Once Once
 	// Schedule, if set, makes the job the first run of one, or the next run of the one
 	// that it replaces.
 	Schedule *Schedule
@@ -52,6 +53,8 @@ type Receipt struct {
 	Repeats int64 `json:"repeats"` // rows whose key an earlier row had
 	// Replaces is the last job of the schedule that this one replaced, or 0.
 	Replaces int64 `json:"replaces,omitempty"`
+	// Existing says that the job was submitted before, under the same Once.
+	Existing bool `json:"existing,omitempty"`
 }
 
 const openLanes = `INSERT INTO lanes (job_id, host) SELECT DISTINCT job_id, host FROM items WHERE job_id = $1`
@@ -63,7 +66,10 @@ const bulk = 5000
 // a job exists whole or not at all.
 func (s *Store) Submit(ctx context.Context, job Submission) (Receipt, error) {
 	var receipt Receipt
-	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) (err error) {
+		if receipt, err = job.Once.earlier(ctx, tx); err != nil || receipt.Existing {
+			return err
+		}
 		for _, c := range job.Collections { // before a long input is read for nothing
 			if err := c.check(ctx, tx); err != nil {
 				return err
@@ -76,10 +82,13 @@ func (s *Store) Submit(ctx context.Context, job Submission) (Receipt, error) {
 		if receipt.Job, err = insertJob(ctx, tx, job); err != nil {
 			return err
 		}
-		if err := insertStaged(ctx, tx, &receipt, rows); err != nil || job.Schedule == nil {
+		if err = insertStaged(ctx, tx, &receipt, rows); err == nil && job.Schedule != nil {
+			err = job.Schedule.save(ctx, tx, &receipt)
+		}
+		if err != nil {
 			return err
 		}
-		return job.Schedule.save(ctx, tx, &receipt)
+		return job.Once.save(ctx, tx, receipt)
 	})
 	return receipt, err
 }

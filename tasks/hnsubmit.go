@@ -36,6 +36,7 @@ type HNJob struct {
 	Articles string
 	Rate     float64 // of those pages: requests a second to one host; 0 for no limit
 	Monitoring
+	Once store.Once
 }
 
 const (
@@ -101,6 +102,7 @@ func (q *Queue) SubmitHN(ctx context.Context, job HNJob) (store.Receipt, error) 
 	if submission.Spec, err = json.Marshal(spec); err != nil || job.Check() != nil {
 		return store.Receipt{}, errors.Join(err, job.Check())
 	}
+	submission.Once = job.Once
 	return q.submit(ctx, submission, job.Monitoring, nil)
 }
 

@@ -23,9 +23,11 @@ func TestAPageThatHasNotChangedIsNotReadAgain(t *testing.T) {
 			notModified.Add(1)
 			w.WriteHeader(http.StatusNotModified)
 			return false
-		} else if r.URL.Path == "/0" {
+		}
+		switch r.URL.Path {
+		case "/0":
 			w.Header().Set("ETag", tag)
-		} else if r.URL.Path == "/1" {
+		case "/1":
 			w.Header().Set("Last-Modified", date)
 		}
 		fmt.Fprintf(w, `<script type="application/ld+json">{"@type": "Product", "name": "Mug", "offers": {"price": %d}}</script>`, price.Load())
@@ -80,8 +82,10 @@ func TestRetentionKeepsWhatIsStillNeeded(t *testing.T) {
 	f.reach(`SELECT bool_or(active) FROM jobs`, "false")
 	f.exec(`UPDATE jobs SET ended_at = ended_at - interval '9 days'; UPDATE record_versions SET created_at = created_at - interval '9 days'`)
 	save(4, Monitoring{})
-	for more, err := true, error(nil); more; testenv.Must(t, err) {
+	for more := true; more; {
+		var err error
 		more, err = f.store.Prune(t.Context(), 7*24*time.Hour)
+		testenv.Must(t, err)
 	}
 	f.expect(`SELECT concat(ARRAY(SELECT id FROM jobs ORDER BY 1), ARRAY(SELECT version FROM record_versions ORDER BY 1), count(*)) FROM files`, "{2,4}{3,4}2")
 }

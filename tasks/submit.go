@@ -42,6 +42,7 @@ type ExtractJob struct {
 	// Sitemaps are URLs that a worker reads, and so anew at each run of a schedule.
 	Sitemaps []string
 	Monitoring
+	Once store.Once
 
 	// Pages is how many pages of each listing to read, by following its "next" link.
 	Pages int
@@ -104,7 +105,7 @@ func (q *Queue) SubmitExtract(ctx context.Context, job ExtractJob) (store.Receip
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	submission := store.Submission{Kind: extractKind, Spec: encoded, Collections: collections, Rate: job.Rate, Browser: job.Render || job.Flow != nil, Items: job.items}
+	submission := store.Submission{Kind: extractKind, Spec: encoded, Collections: collections, Rate: job.Rate, Browser: job.Render || job.Flow != nil, Items: job.items, Once: job.Once}
 	return q.submit(ctx, submission, job.Monitoring, job.Schemas())
 }
 

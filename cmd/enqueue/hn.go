@@ -72,7 +72,7 @@ func crawlCommand(cmd *cobra.Command, start func(args []string) (tasks.HNJob, er
 		if job.Monitoring, err = running.monitoring("hn-"+cmd.Name(), []string{string(output.Marshal(job))}, alert.Finished); err != nil {
 			return err
 		}
-		if err := errors.Join(job.Check(), cli.CheckRate(*rate), store.CheckName(*collection)); err != nil {
+		if err := errors.Join(job.Check(), fetch.CheckRate(*rate), store.CheckName(*collection)); err != nil {
 			return cli.Usage(err)
 		}
 		return running.submit(cmd, a, receipt{Collection: job.Articles}, view{format: *format},

@@ -12,6 +12,7 @@ import (
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
 	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/internal/service"
 	"github.com/sluice/sluice/store"
 )
 
@@ -35,7 +36,7 @@ func statusCommand() *cobra.Command {
 	})
 	ofAll := cli.OnStore(func(cmd *cobra.Command, _ []string, ledger *store.Store) error {
 		warnOfStalls(cmd, ledger)
-		jobs, err := ledger.Jobs(cmd.Context(), listedJobs)
+		jobs, err := ledger.Jobs(cmd.Context(), 0, listedJobs)
 		if err != nil {
 			return err
 		}
@@ -80,7 +81,7 @@ func retryCommand() *cobra.Command {
 		if retried > 0 {
 			warnIfNoWorker(cmd, ledger, id)
 		}
-		return output.One(cmd.OutOrStdout(), cmp.Or(*format, output.JSONL), map[string]int64{"job": id, "retried": retried})
+		return output.One(cmd.OutOrStdout(), cmp.Or(*format, output.JSONL), service.Retried{Job: id, Retried: retried})
 	})
 	return cmd
 }

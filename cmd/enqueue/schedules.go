@@ -2,26 +2,16 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sluice/sluice/internal/service"
 	"github.com/sluice/sluice/store"
 )
 
-type scheduleRow struct {
-	Name    string    `json:"name"`
-	Runs    string    `json:"runs"`
-	Paused  bool      `json:"paused"`
-	NextAt  time.Time `json:"next_at"`
-	LastJob int64     `json:"last_job"`
-}
-
 func schedulesCommand() *cobra.Command {
 	list := func(name, short string) *cobra.Command {
-		return listCommand(name, short, "There are no schedules. Give a job --every or --cron.", (*store.Store).Schedules, func(s store.ScheduleStatus) scheduleRow {
-			return scheduleRow{s.Name, rhythm(s.Schedule), s.Paused, s.NextAt.UTC().Truncate(time.Second), s.LastJob}
-		})
+		return listCommand(name, short, "There are no schedules. Give a job --every or --cron.", (*store.Store).Schedules, service.ScheduleOf)
 	}
 	pausing := func(paused bool) func(*store.Store, context.Context, string) error {
 		return func(ledger *store.Store, ctx context.Context, name string) error { //nolint:revive // the shape of a method expression

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -87,7 +86,7 @@ func (f *jobFlags) submit(cmd *cobra.Command, a *app.App, r receipt, view view, 
 		return fmt.Errorf("nothing was submitted: %w", err)
 	}
 	if r.Schedule = f.schedule.Name; f.recurs() {
-		cmd.PrintErrf("The schedule %s runs now, and then %s while a worker is alive. 'sluice local up --worker' keeps one running.\n", r.Schedule, rhythm(f.schedule))
+		cmd.PrintErrf("The schedule %s runs now, and then %s while a worker is alive. 'sluice local up --worker' keeps one running.\n", r.Schedule, f.schedule)
 	}
 	if r.Replaces > 0 {
 		cmd.PrintErrf("It replaces the schedule of that name, whose last run was job %d.\n", r.Replaces)
@@ -97,11 +96,4 @@ func (f *jobFlags) submit(cmd *cobra.Command, a *app.App, r receipt, view view, 
 	}
 	warnIfNoWorker(cmd, ledger, r.Job)
 	return output.One(cmd.OutOrStdout(), cmp.Or(view.format, output.JSONL), r)
-}
-
-func rhythm(s store.Schedule) string {
-	if s.Cron == "" {
-		return "every " + moment.Span(s.Every).String()
-	}
-	return fmt.Sprintf("at %q in %s", s.Cron, cmp.Or(s.Zone, time.UTC.String()))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/moment"
 	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/internal/service"
 	"github.com/sluice/sluice/store"
 )
 
@@ -88,7 +89,7 @@ func startWatch(cmd *cobra.Command, a *app.App, w store.Watch, query *watch.Quer
 	if warnIfNoWorker(cmd, ledger, 0); w.Webhook.URL == "" {
 		cmd.PrintErrln("With no --webhook or --slack, read its alerts with 'sluice alerts'.")
 	}
-	return output.One(cmd.OutOrStdout(), cmp.Or(format, output.JSONL), rowOf(w))
+	return output.One(cmd.OutOrStdout(), cmp.Or(format, output.JSONL), service.WatchOf(w))
 }
 
 func lookBack(cmd *cobra.Command, a *app.App, query *watch.Query, since moment.Moment) ([]hn.Item, error) {
@@ -102,28 +103,9 @@ func lookBack(cmd *cobra.Command, a *app.App, query *watch.Query, since moment.M
 	return past, nil
 }
 
-type watchRow struct {
-	Name       string    `json:"watch"`
-	Query      string    `json:"query"`
-	State      string    `json:"state"`
-	Reason     string    `json:"reason"`
-	Cursor     int64     `json:"cursor"`
-	AdvancedAt time.Time `json:"advanced_at"`
-	Every      string    `json:"every"`
-	Webhook    string    `json:"webhook"`
-}
-
-func rowOf(w store.Watch) watchRow {
-	row := watchRow{w.Name, w.Query, "following", w.Stall(), w.Cursor, w.AdvancedAt.UTC().Truncate(time.Second), moment.Span(w.Every).String(), w.Webhook.Host()}
-	if row.Reason != "" {
-		row.State = "stalled"
-	}
-	return row
-}
-
 func watchesCommand() *cobra.Command {
 	list := func(name, short string) *cobra.Command {
-		return listCommand(name, short, "There are no watches. Start one with 'enqueue hn watch'.", (*store.Store).Watches, rowOf)
+		return listCommand(name, short, "There are no watches. Start one with 'enqueue hn watch'.", (*store.Store).Watches, service.WatchOf)
 	}
 	cmd := list("watches", "List the watches, or remove one")
 	cmd.AddCommand(list("list", "List the watches"), onName("remove", "End a watch, and keep its alerts", (*store.Store).RemoveWatch))

@@ -8,18 +8,20 @@ import (
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
+	"github.com/sluice/sluice/internal/service"
 	"github.com/sluice/sluice/internal/web"
 )
 
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "serve",
-		Short:   "Serve the support agent's chat over HTTP",
+		Short:   "Serve the dashboard, the JSON API and the support agent's chat",
 		Example: "  sluice serve\n  SLUICE_STAFF_TOKEN=... sluice serve --listen :8080 --collection shop",
 		Args:    cobra.NoArgs,
 	}
 	listen := cmd.Flags().String("listen", "127.0.0.1:8080", "the `address` to listen on; any but loopback needs SLUICE_STAFF_TOKEN")
 	proxied := cmd.Flags().Bool("behind-proxy", false, "take the caller's address from the end of X-Forwarded-For")
+	noWorker := cmd.Flags().Bool("no-worker", false, "run no worker here, even while none is alive")
 	cmd.Flags().String("collection", "product", "the `name` of the collection with the shop's products")
 	open := agentFlags(cmd)
 	cmd.RunE = cli.Run(func(cmd *cobra.Command, _ []string, a *app.App) error {
@@ -32,9 +34,17 @@ func serveCommand() *cobra.Command {
 		if err := s.Check(listener.Addr()); err != nil {
 			return cli.Usage(err)
 		}
-		if s.Store, err = a.Store(cmd.Context()); err != nil {
+		if _, err := a.WorkerOptions(); err != nil {
+			return cli.Usage(err)
+		} else if _, _, err := a.Queue(cmd.Context()); err != nil {
 			return err
 		}
+		s.Service = service.New(cmd.Context(), a)
+		defer s.Service.Close()
+		if *noWorker {
+			s.Service.NeverWork()
+		}
+		s.Service.StandBy()
 		if _, s.NoAgent = a.Model(); !a.HasModel() {
 			cmd.PrintErrf("The chat is off, since %s.\n", s.NoAgent)
 		} else if s.Agent, err = open(cmd, a); err != nil {

@@ -51,11 +51,12 @@ func (a *Agent) shop() shop {
 // search looks in one collection.
 func (s shop) search(ctx context.Context, collection, text string, where []string, limit int) ([]search.Hit, error) {
 	filter, err := s.index.Filter(ctx, []string{collection}, where)
-	if errors.Is(err, store.ErrCollection) { // whose message names the others
+	switch {
+	case errors.Is(err, store.ErrCollection): // whose message names the others
 		return nil, mistake("the shop has loaded none")
-	} else if errors.Is(err, search.ErrFilter) {
+	case errors.Is(err, search.ErrFilter):
 		return nil, mistake(err.Error())
-	} else if err != nil {
+	case err != nil:
 		return nil, err
 	}
 	if _, err := s.index.Freshen(ctx, search.Hybrid); err != nil {

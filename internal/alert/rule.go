@@ -102,10 +102,10 @@ func (rules Rules) AtEnd() string {
 }
 
 func (r Rule) fires(known bool, was, is gjson.Result) bool {
-	switch {
-	case r.kind == changed:
+	switch r.kind {
+	case changed:
 		return known && !reflect.DeepEqual(was.Value(), is.Value())
-	case r.kind == restock:
+	case restock:
 		return isSoldOut(was) && !isSoldOut(is)
 	}
 	return r.kind == below && r.isBelow(is) && !r.isBelow(was)

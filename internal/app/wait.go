@@ -17,47 +17,29 @@ const (
 // Wait follows a job to its end, calling progress as it goes. Whenever no worker
 // is alive it runs one itself, and then stays until that has tried to send the job's alerts.
 func (a *App) Wait(ctx context.Context, id int64, progress func(store.Job)) (store.Job, error) {
-	queue, ledger, err := a.Queue(ctx)
+	worker, err := a.newStandIn(ctx)
 	if err != nil {
 		return store.Job{}, err
 	}
-	options, err := a.WorkerOptions()
-	if err != nil {
-		return store.Job{}, err
-	}
-	RoomForPages()
-	options.NoIndex = true // a model is too much to fetch and load for a worker that does not stay
-	working, stop := context.WithCancel(ctx)
-	var stopped chan error // nil until this process runs a worker
-	defer func() {
-		if stop(); stopped != nil {
-			<-stopped
-		}
-	}()
+	defer worker.close()
+	worker.options.NoIndex = true // a model is too much to fetch and load for a worker that does not stay
+	ledger := worker.ledger
 	for answered, first := time.Now(), true; ; first = false {
 		began := time.Now()
 		job, err := ledger.Job(ctx, id)
 		switch {
 		case err == nil:
-			if progress(job); job.State != store.StateRunning && (stopped == nil && !first || !hasUntriedAlerts(ctx, ledger, id)) {
+			if progress(job); job.State != store.StateRunning && (!worker.running() && !first || !hasUntriedAlerts(ctx, ledger, id)) {
 				return job, nil
 			}
 			answered = began
 		case time.Since(answered) > outagePatience:
 			return job, fmt.Errorf("the database has not answered for %s: %w", outagePatience, err)
 		}
-		if stopped == nil {
-			if alive, err := ledger.Workers(ctx); err == nil && alive == 0 {
-				stopped = make(chan error, 1)
-				go func(done chan<- error) { done <- queue.Work(working, options) }(stopped)
-			}
-		}
+		worker.stepIn(ctx)
 		select {
 		case <-ctx.Done():
 			return job, ctx.Err()
-		case <-stopped: // it could not start; the next round tries again
-			stopped = nil
-			time.Sleep(time.Second)
 		case <-time.After(max(pollInterval, 10*time.Since(began))): // counting a large job is not free
 		}
 	}

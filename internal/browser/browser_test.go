@@ -93,9 +93,10 @@ func TestTheGuardCoversEveryRequest(t *testing.T) {
 		</script>`, "HOST", private.Addr().String())
 	// The page comes through a proxy, since the guard would refuse it too.
 	proxy := testenv.NewSiteFunc(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/redirect" {
+		switch r.URL.Path {
+		case "/redirect":
 			http.Redirect(w, r, "http://"+private.Addr().String(), http.StatusFound)
-		} else if r.URL.Path == "/page" {
+		case "/page":
 			w.Header().Set("Content-Type", "text/html")
 			fmt.Fprint(w, page)
 		}

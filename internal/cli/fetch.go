@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"strings"
 	"time"
@@ -14,12 +13,6 @@ import (
 
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/fetch"
-)
-
-// Bounds on --rate.
-const (
-	minRate = 0.001
-	maxRate = 100_000
 )
 
 // FetchFlags say how pages are fetched.
@@ -42,7 +35,7 @@ func NewFetchFlags(cmd *cobra.Command) *FetchFlags {
 // Check returns what the flags ask for.
 func (f *FetchFlags) Check(a *app.App) (fetch.Policy, error) {
 	policy := f.policy
-	if err := CheckRate(policy.Rate); err != nil {
+	if err := fetch.CheckRate(policy.Rate); err != nil {
 		return policy, err
 	}
 	if policy.Timeout <= 0 || policy.Timeout > 10*time.Minute {
@@ -62,12 +55,4 @@ func (f *FetchFlags) Check(a *app.App) (fetch.Policy, error) {
 		policy.Header.Add(name, strings.TrimSpace(value))
 	}
 	return policy, nil
-}
-
-// CheckRate checks the value of --rate.
-func CheckRate(rate float64) error {
-	if rate != 0 && (rate < minRate || rate > maxRate || math.IsNaN(rate)) {
-		return fmt.Errorf("--rate must be 0, or from %v to %v", minRate, maxRate)
-	}
-	return nil
 }

@@ -53,7 +53,7 @@ func TestHealthAndMetrics(t *testing.T) {
 	address := freeAddress(t)
 	s.workers(1, "--listen", address)
 	s.run("enqueue", append([]string{"extract", "--schema", "product", "--rate", "0", "--wait"}, testenv.NewShop(t, nil).Pages(3)...)...)
-	worker := site{t, "http://" + address}
+	worker := site{t: t, url: "http://" + address}
 	worker.expect("200 ok", "GET /healthz", "")
 	worker.expect(`200 .*sluice_items_finished_total{kind="extract",status="ok"} 3\n.*sluice_items_pending 0`, "GET /metrics", "")
 	testenv.Must(t, stack.Down(t.Context(), local.Redis))

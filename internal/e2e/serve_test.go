@@ -23,6 +23,7 @@ func puppet(t testing.TB) []string {
 type site struct {
 	t   testing.TB
 	url string
+	api *contract // once it is read, every reply is held to it
 }
 
 func (s servers) serve() site {
@@ -34,7 +35,7 @@ func (s servers) serve() site {
 	for lines := bufio.NewScanner(said); lines.Scan(); {
 		if url, ok := strings.CutPrefix(lines.Text(), "Listening on "); ok {
 			go io.Copy(io.Discard, said) //nolint:errcheck // it ends with the process
-			return site{s.t, url}
+			return site{t: s.t, url: url}
 		}
 	}
 	s.t.Fatal("the server did not start")
@@ -60,6 +61,9 @@ func (s site) expect(want, route, body string, headers ...string) gjson.Result {
 	if got := fmt.Sprint(response.StatusCode, " ", string(reply)); !regexp.MustCompile("(?s)^" + want).MatchString(got) {
 		s.t.Errorf("%s %.100s\n got %.500s\nwant %s", route, body, got, want)
 	}
+	if s.api != nil && response.Header.Get("Content-Type") == "application/json" {
+		s.api.check(request, []byte(body), response.StatusCode, reply)
+	}
 	return gjson.ParseBytes(reply)
 }
 
@@ -71,7 +75,11 @@ func TestTheChatIsOpenAndAllElseIsForStaff(t *testing.T) {
 	s.run("sluice", "agent", "import", "orders", "../../examples/shop/orders.csv")
 	web, customer := s.serve(), "Bearer "+strings.TrimSpace(s.run("sluice", "agent", "token", "C-1"))
 
+	web.api = readContract(web, "Authorization", "Bearer "+staff)
 	web.expect("200 .*<form>", "GET /chat", "")
+	web.expect("401", "GET /", "")
+	web.expect("401", "POST /api/jobs", "{}")
+	web.expect("421", "GET /chat", "", "Host", "rebound.example")
 	web.expect("200 event: tool\n.*event: answer\n.*TRK-55501", "POST /api/chat", `{"message": "order_status {}", "stream": true}`, "Authorization", customer)
 	web.expect("200 .*ask the guest", "POST /api/chat", `{"message": "order_status {}"}`)
 	web.expect("400 .*customer", "POST /api/chat", `{"message": "hello", "customer": "C-1"}`)

@@ -1,6 +1,8 @@
 package fetch
 
 import (
+	"fmt"
+	"math"
 	"net/http"
 	"time"
 )
@@ -43,4 +45,18 @@ func harmless(header http.Header) http.Header {
 		}
 	}
 	return kept
+}
+
+// Bounds on a rate.
+const (
+	minRate = 0.001
+	maxRate = 100_000
+)
+
+// CheckRate reports one that is out of bounds.
+func CheckRate(rate float64) error {
+	if rate != 0 && (rate < minRate || rate > maxRate || math.IsNaN(rate)) {
+		return fmt.Errorf("the rate must be 0, or from %v to %v", minRate, maxRate)
+	}
+	return nil
 }

@@ -98,7 +98,7 @@ func (x *Index) Search(ctx context.Context, q Query) (result Result, err error) 
 		keywords, err = x.Store.Matching(ctx, terms(q.Text), q.Filter, q.Limit, max(q.Limit, depth))
 	}
 	if err == nil && !blank && q.Mode != Keyword {
-		if meanings, err = x.nearest(ctx, q); errors.Is(err, errNoVector) && q.Mode != Semantic {
+		if meanings, err = x.nearest(ctx, q); errors.Is(err, ErrNoVector) && q.Mode != Semantic {
 			result.Notes, err = []string{"searched by keywords alone, since " + err.Error()}, nil
 		}
 	}
@@ -117,7 +117,8 @@ func (x *Index) Search(ctx context.Context, q Query) (result Result, err error) 
 	return result, err
 }
 
-var errNoVector = errors.New("the query cannot be embedded")
+// ErrNoVector is wrapped by the error for a semantic search with no model to be had.
+var ErrNoVector = errors.New("the query cannot be embedded")
 
 func (x *Index) nearest(ctx context.Context, q Query) ([]store.Match, error) {
 	if has, err := x.Store.HasTexts(ctx); err != nil || !has && x.Embedder != nil {
@@ -129,7 +130,7 @@ func (x *Index) nearest(ctx context.Context, q Query) ([]store.Match, error) {
 		vectors, err = x.Embedder.Embed(ctx, []string{q.Text})
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errNoVector, err)
+		return nil, fmt.Errorf("%w: %w", ErrNoVector, err)
 	}
 	return x.Store.Nearest(ctx, model, vectors[0], q.Filter, q.Limit, max(q.Limit, depth))
 }

@@ -57,7 +57,8 @@ func Redact(text string) string {
 func looksSecret(token string) bool {
 	const shortest = 3
 	token = strings.Trim(token, `.,?!"'()`)
-	isAddress := strings.Contains(token, "@") && strings.Contains(token[strings.Index(token, "@"):], ".")
+	_, host, _ := strings.Cut(token, "@")
+	isAddress := strings.Contains(host, ".")
 	return len(token) >= shortest && token[0] != '#' && !isAddress &&
 		strings.ContainsFunc(token, func(r rune) bool { return unicode.IsDigit(r) || strings.ContainsRune("!@#$%^&*_+=", r) })
 }

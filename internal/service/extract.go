@@ -59,6 +59,12 @@ func (s *Service) Extract(ctx context.Context, r ExtractRequest) (reply Records,
 	case len(r.Instruction) > extract.MaxInstructionBytes:
 		return reply, bad(errors.New("the instruction is too long"))
 	}
+	select {
+	case s.extracting <- struct{}{}:
+		defer func() { <-s.extracting }()
+	case <-ctx.Done():
+		return reply, ctx.Err()
+	}
 	// A caller's own HTML could teach a site's template anything.
 	options, err := s.app.ExtractOptions(schema, app.Tiers{Instruction: r.Instruction, NoLearn: r.HTML != ""})
 	if err != nil {

@@ -3,110 +3,143 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
-	"github.com/sluice/sluice/internal/app"
-	"github.com/sluice/sluice/internal/fetch"
-	"github.com/sluice/sluice/internal/hn"
-	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/store"
-	"github.com/sluice/sluice/tasks"
 )
 
-// An ExtractJobRequest queues pages.
-type ExtractJobRequest struct {
-	URLs       []string `json:"urls,omitempty" jsonschema:"http or https addresses; at most 100,000"`
-	Sitemaps   []string `json:"sitemaps,omitempty" jsonschema:"addresses of sitemaps, whose pages are all taken"`
-	Schema     Schema   `json:"schema" jsonschema:"product, products, article, or a JSON Schema"`
-	Collection string   `json:"collection,omitempty" jsonschema:"where the records go; named for the schema by default"`
-	Pages      int      `json:"pages,omitempty" jsonschema:"for a listing, how many pages to follow by its next link"`
-	Render     bool     `json:"render,omitempty" jsonschema:"run the scripts of each page in a browser"`
-}
-
-const maxJobURLs = 100_000
-
-// SubmitExtract stores a job.
-func (s *Service) SubmitExtract(ctx context.Context, r ExtractJobRequest) (store.Receipt, error) {
-	schema, collection, err := r.Schema.parse()
-	if err != nil {
-		return store.Receipt{}, err
-	}
-	if n := len(r.URLs) + len(r.Sitemaps); n == 0 || n > maxJobURLs || r.Pages < 0 || r.Pages > tasks.MaxPages {
-		return store.Receipt{}, bad(fmt.Errorf("give from 1 to %d URLs or sitemaps, and at most %d pages", maxJobURLs, tasks.MaxPages))
-	}
-	job := tasks.ExtractJob{
-		Schema: schema, Collection: cmp.Or(r.Collection, collection), Pages: r.Pages, Render: r.Render, Rate: fetch.DefaultRate, Proxy: s.app.Settings.Proxy,
-		Inputs: app.Inputs(webRows(r.URLs, "")),
-	}
-	for _, address := range r.Sitemaps {
-		row := input.Web(address)
-		if row.Problem != "" {
-			return store.Receipt{}, bad(errors.New(row.Problem))
-		}
-		job.Sitemaps = append(job.Sitemaps, row.Address)
-	}
-	return s.submit(ctx, func(queue *tasks.Queue) (store.Receipt, error) { return queue.SubmitExtract(ctx, job) })
-}
-
-// An HNJobRequest queues a crawl of Hacker News.
-type HNJobRequest struct {
-	List     string           `json:"list,omitempty" jsonschema:"top, newest, best, ask, show or jobs"`
-	Limit    int              `json:"limit,omitempty" jsonschema:"of the list; 30 by default"`
-	IDs      []int64          `json:"ids,omitempty"`
-	Search   *HNSearchRequest `json:"search,omitempty"`
-	Comments bool             `json:"comments,omitempty" jsonschema:"take the whole tree under each item"`
-}
-
-// SubmitHN stores a job.
-func (s *Service) SubmitHN(ctx context.Context, r HNJobRequest) (store.Receipt, error) {
-	job := tasks.HNJob{List: r.List, IDs: r.IDs, Comments: r.Comments}
-	var err error
-	if job.Limit, err = limit(r.Limit, 30, maxHNRows); err == nil && r.Search != nil {
-		job.Search = new(hn.Search)
-		*job.Search, err = r.Search.parse(hn.MaxHits)
-	}
-	if err := cmp.Or(err, bad(job.Check())); err != nil {
-		return store.Receipt{}, err
-	}
-	return s.submit(ctx, func(queue *tasks.Queue) (store.Receipt, error) { return queue.SubmitHN(ctx, job) })
-}
-
-func (s *Service) submit(ctx context.Context, send func(*tasks.Queue) (store.Receipt, error)) (store.Receipt, error) {
-	queue, _, err := s.app.Queue(ctx)
-	if err != nil {
-		return store.Receipt{}, err
-	}
-	receipt, err := send(queue)
-	if err == nil {
-		s.follow(receipt.Job)
-	}
-	return receipt, err
-}
-
-// follow sees a job through, with a worker of this process whenever none is alive.
-func (s *Service) follow(job int64) {
-	s.following.Go(func() { _, _ = s.app.Wait(s.life, job, func(store.Job) {}) }) // its status tells what came of it
+// A JobRequest names one.
+type JobRequest struct {
+	Job int64 `json:"job"`
 }
 
 // A StatusRequest asks how a job stands.
 type StatusRequest struct {
-	Job         int64 `json:"job"`
-	WaitSeconds int   `json:"wait_seconds,omitempty" jsonschema:"wait up to this long for its end; at most 50"`
+	JobRequest
+	WaitSeconds int `json:"wait_seconds,omitempty" jsonschema:"wait up to this long for its end; at most 50"`
 }
 
-// Status returns a job's counts and reasons.
-func (s *Service) Status(ctx context.Context, r StatusRequest) (report store.Report, err error) {
+// A Status is a job's counts and its most common reasons.
+type Status struct {
+	store.Report
+	Workers int `json:"workers" jsonschema:"that are alive"`
+}
+
+// Status returns a job's.
+func (s *Service) Status(ctx context.Context, r StatusRequest) (status Status, err error) {
 	ledger, err := s.app.Store(ctx)
 	if err != nil {
-		return report, err
+		return status, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, time.Duration(min(r.WaitSeconds, 50))*time.Second)
-	defer cancel()
-	if report, err = ledger.Report(ctx, r.Job); err != nil || report.State != store.StateRunning || waiting.Err() != nil {
-		return report, err
+	for deadline := time.Now().Add(time.Duration(min(r.WaitSeconds, 50)) * time.Second); ; {
+		began := time.Now()
+		if status.Report, err = ledger.Report(ctx, r.Job); err != nil {
+			return status, err
+		} else if status.State != store.StateRunning || began.After(deadline) {
+			status.Workers, err = ledger.Workers(ctx)
+			return status, err
+		}
+		s.standBy()
+		select {
+		case <-ctx.Done():
+		case <-time.After(min(time.Until(deadline), max(100*time.Millisecond, 10*time.Since(began)))): // counting a large job is not free
+		}
 	}
-	_, _ = s.app.Wait(waiting, r.Job, func(store.Job) {}) // a job that is still running is an answer too
-	return ledger.Report(ctx, r.Job)
+}
+
+// A JobsRequest asks for the latest.
+type JobsRequest struct {
+	After int64 `json:"after,omitempty" jsonschema:"the next of the page before"`
+	Limit int   `json:"limit,omitempty" jsonschema:"20 by default, and at most 100"`
+}
+
+// Jobs is a page of them, the newest first.
+type Jobs struct {
+	Jobs    []store.Job `json:"jobs"`
+	Next    int64       `json:"next,omitempty" jsonschema:"absent on the last page"`
+	Workers int         `json:"workers" jsonschema:"that are alive"`
+}
+
+// Jobs lists them.
+func (s *Service) Jobs(ctx context.Context, r JobsRequest) (reply Jobs, err error) {
+	most, errLimit := limit(r.Limit, 20, 100)
+	ledger, err := s.app.Store(ctx)
+	if err := cmp.Or(errLimit, err); err != nil {
+		return reply, err
+	}
+	if reply.Jobs, err = ledger.Jobs(ctx, r.After, most+1); err != nil {
+		return reply, err
+	} else if len(reply.Jobs) > most {
+		reply.Jobs, reply.Next = reply.Jobs[:most], reply.Jobs[most-1].ID
+	}
+	reply.Workers, err = ledger.Workers(ctx)
+	return reply, err
+}
+
+// Retried counts the items that run again.
+type Retried struct {
+	Job     int64 `json:"job"`
+	Retried int64 `json:"retried"`
+}
+
+// Retry runs a job's failed items again.
+func (s *Service) Retry(ctx context.Context, r JobRequest) (Retried, error) {
+	ledger, err := s.app.Store(ctx)
+	if err != nil {
+		return Retried{}, err
+	}
+	s.standBy()
+	retried, err := ledger.Retry(ctx, r.Job)
+	return Retried{r.Job, retried}, err
+}
+
+// Cancel stops a job, and keeps what it has finished.
+func (s *Service) Cancel(ctx context.Context, r JobRequest) (Status, error) {
+	ledger, err := s.app.Store(ctx)
+	if err == nil {
+		err = ledger.Cancel(ctx, r.Job)
+	}
+	if err != nil {
+		return Status{}, err
+	}
+	return s.Status(ctx, StatusRequest{JobRequest: r})
+}
+
+// A ResultsRequest asks for some of a job's items.
+type ResultsRequest struct {
+	JobRequest
+	Status  string `json:"status,omitempty" jsonschema:"only those with this status"`
+	Reason  string `json:"reason,omitempty" jsonschema:"only those with exactly this reason"`
+	Explain bool   `json:"explain,omitempty" jsonschema:"add the evidence for each value"`
+	After   int64  `json:"after,omitempty" jsonschema:"the next of the page before"`
+	Limit   int    `json:"limit,omitempty" jsonschema:"100 by default, and at most 1,000"`
+}
+
+// Results is a page of items. Those that have not ended have the status "pending" or "cancelled".
+type Results struct {
+	Results []store.Result `json:"results"`
+	Next    int64          `json:"next,omitempty" jsonschema:"absent on the last page"`
+}
+
+// Results returns them in the order in which they were added.
+func (s *Service) Results(ctx context.Context, r ResultsRequest) (reply Results, err error) {
+	most, errLimit := limit(r.Limit, 100, 1000)
+	ledger, err := s.app.Store(ctx)
+	if err == nil {
+		_, err = ledger.Spec(ctx, r.Job) // whether it exists
+	}
+	if err := cmp.Or(errLimit, err); err != nil {
+		return reply, err
+	}
+	query := store.ResultQuery{Job: r.Job, After: r.After, Limit: most + 1, Status: r.Status, Reason: r.Reason}
+	var more bool
+	if reply.Results, more, err = page(ledger.ResultPage(ctx, query), most, func(r store.Result) int { return len(r.Data) }); more {
+		reply.Next = reply.Results[len(reply.Results)-1].Item
+	}
+	for i := range reply.Results {
+		if !r.Explain {
+			reply.Results[i].Evidence = nil
+		}
+	}
+	return reply, err
 }

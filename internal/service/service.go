@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"sync"
 
 	"github.com/sluice/sluice/internal/app"
@@ -18,33 +19,47 @@ import (
 
 // A Service is safe for concurrent use.
 type Service struct {
-	app *app.App
+	app        *app.App
+	extracting chan struct{} // has a place for each request that may read pages at once
 
-	life      context.Context
-	stop      func()
-	following sync.WaitGroup
+	standBy    func()
+	stop       func()
+	standingBy sync.WaitGroup
 }
+
+const maxExtracting = 8
 
 // New returns a service that sees the jobs submitted to it through. It must be closed.
 func New(ctx context.Context, a *app.App) *Service {
 	life, stop := context.WithCancel(ctx)
-	s := &Service{app: a, life: life}
-	s.stop = func() {
-		stop()
-		s.following.Wait()
-	}
+	s := &Service{app: a, extracting: make(chan struct{}, maxExtracting), stop: stop}
+	s.standBy = sync.OnceFunc(func() {
+		s.standingBy.Go(func() { _ = a.StandBy(life) }) // a status says when no worker is alive
+	})
 	return s
 }
 
-// Close stops any worker that the service runs. Its jobs stay in the ledger.
-func (s *Service) Close() { s.stop() }
+// StandBy has this process run a worker from the moment that items wait and none is alive.
+// Submitting a job does so too.
+func (s *Service) StandBy() { s.standBy() }
 
-// ErrRequest is wrapped by the error for a request that is wrong in itself.
-var ErrRequest = errors.New("bad request")
+// NeverWork leaves all jobs to other processes. Call it first.
+func (s *Service) NeverWork() { s.standBy = func() {} }
+
+// Close stops any worker that the service runs. Its jobs stay in the ledger.
+func (s *Service) Close() {
+	s.stop()
+	s.standingBy.Wait()
+}
+
+type requestError struct{ error }
+
+func (e requestError) Unwrap() error { return e.error }
 
 // IsBadRequest reports whether an error is the caller's.
 func IsBadRequest(err error) bool {
-	return errors.Is(err, ErrRequest) || errors.Is(err, store.ErrCollection) || errors.Is(err, search.ErrFilter)
+	_, wrong := errors.AsType[requestError](err)
+	return wrong || errors.Is(err, store.ErrCollection) || errors.Is(err, store.ErrCursor) || errors.Is(err, search.ErrFilter)
 }
 
 // bad marks an error as the caller's. It passes nil through.
@@ -52,7 +67,7 @@ func bad(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %w", ErrRequest, err)
+	return requestError{err}
 }
 
 // limit returns the usual limit for 0, and refuses one that is out of bounds.
@@ -61,4 +76,19 @@ func limit(given, usual, most int) (int, error) {
 		return 0, bad(fmt.Errorf("the limit must be from 1 to %d", most))
 	}
 	return cmp.Or(given, usual), nil
+}
+
+// maxPageBytes ends a page of large records early.
+const maxPageBytes = 4 << 20
+
+// page takes up to most values from a query that was asked for one more, and says whether any are left.
+func page[T any](values iter.Seq2[T, error], most int, size func(T) int) (taken []T, more bool, err error) {
+	taken, total := []T{}, 0
+	for value, err := range values {
+		if err != nil || len(taken) == most || total > maxPageBytes {
+			return taken, err == nil, err
+		}
+		taken, total = append(taken, value), total+size(value)
+	}
+	return taken, false, nil
 }

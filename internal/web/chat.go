@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -14,8 +13,6 @@ import (
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/output"
 )
-
-const maxChatBytes = 32 << 10
 
 // Each message costs the shop a model's tokens.
 var (
@@ -44,7 +41,7 @@ func (s *Server) admit(r *http.Request, conversation string) (caller agent.Calle
 		who   string
 		limit redis_rate.Limit
 	}{{caller.Address, callerLimit}, {"all", shopLimit}} {
-		turn, err := redis_rate.NewLimiter(s.Agent.Redis).Allow(r.Context(), "sluice:chat:"+s.Store.ID()+":"+each.who, each.limit)
+		turn, err := redis_rate.NewLimiter(s.Agent.Redis).Allow(r.Context(), "sluice:chat:"+s.Agent.Index.Store.ID()+":"+each.who, each.limit)
 		if err != nil || turn.Allowed == 0 {
 			return caller, cmp.Or(err, error(problem{http.StatusTooManyRequests, "too many messages: please wait a moment"}))
 		}
@@ -69,18 +66,8 @@ func (s *Server) address(r *http.Request) string {
 	return host
 }
 
-func chatProblem(err error) error {
-	switch {
-	case errors.Is(err, agent.ErrMessage):
-		return problem{http.StatusBadRequest, err.Error()}
-	case errors.Is(err, agent.ErrNoDraft):
-		return problem{http.StatusConflict, err.Error()}
-	}
-	return err
-}
-
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
-	request, err := decode[chatRequest](r, maxChatBytes)
+	request, err := decode[chatRequest](r, smallBody)
 	var caller agent.Caller
 	if err == nil {
 		caller, err = s.admit(r, request.Conversation)
@@ -91,8 +78,7 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	}
 	if !request.Stream {
 		answering(func(r *http.Request) (agent.Answer, error) {
-			answer, err := s.Agent.Reply(r.Context(), caller, request.Message, nil)
-			return answer, chatProblem(err)
+			return s.Agent.Reply(r.Context(), caller, request.Message, nil)
 		}).ServeHTTP(w, r)
 		return
 	}
@@ -104,14 +90,14 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	}
 	answer, err := s.Agent.Reply(r.Context(), caller, request.Message, func(use agent.ToolUse) { send("tool", output.Marshal(use)) })
 	if err != nil {
-		send("error", output.Marshal(failure{explain(r, chatProblem(err)).text}))
+		send("error", output.Marshal(failure{explain(r, err).text}))
 		return
 	}
 	send("answer", output.Marshal(answer))
 }
 
 func (s *Server) confirm(r *http.Request) (agent.Answer, error) {
-	request, err := decode[confirmRequest](r, maxChatBytes)
+	request, err := decode[confirmRequest](r, smallBody)
 	if err != nil {
 		return agent.Answer{}, err
 	}
@@ -119,6 +105,5 @@ func (s *Server) confirm(r *http.Request) (agent.Answer, error) {
 	if err != nil {
 		return agent.Answer{}, err
 	}
-	answer, err := s.Agent.Confirm(r.Context(), caller, request.Draft)
-	return answer, chatProblem(err)
+	return s.Agent.Confirm(r.Context(), caller, request.Draft)
 }

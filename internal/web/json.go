@@ -6,6 +6,11 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+
+	"github.com/sluice/sluice/internal/agent"
+	"github.com/sluice/sluice/internal/search"
+	"github.com/sluice/sluice/internal/service"
+	"github.com/sluice/sluice/store"
 )
 
 // A problem is an error that the caller is told of.
@@ -21,10 +26,25 @@ type failure struct {
 	Error string `json:"error"`
 }
 
+// causes has the status for each error that a caller can do something about.
+var causes = map[error]int{
+	store.ErrNoJob: http.StatusNotFound, store.ErrNoCollection: http.StatusNotFound, store.ErrNoRecord: http.StatusNotFound, store.ErrNoSchedule: http.StatusNotFound,
+	store.ErrCancelled: http.StatusConflict, store.ErrKeyReused: http.StatusConflict, agent.ErrNoDraft: http.StatusConflict,
+	agent.ErrMessage: http.StatusBadRequest, search.ErrNoVector: http.StatusServiceUnavailable,
+}
+
 // explain keeps an error that is not a problem to the log, since it may say too much.
 func explain(r *http.Request, err error) problem {
 	if p, ok := errors.AsType[problem](err); ok {
 		return p
+	}
+	for cause, status := range causes {
+		if errors.Is(err, cause) {
+			return problem{status, err.Error()}
+		}
+	}
+	if service.IsBadRequest(err) {
+		return problem{http.StatusBadRequest, err.Error()}
 	} else if r.Context().Err() == nil {
 		slog.ErrorContext(r.Context(), "a request failed", "route", r.Pattern, "error", err)
 	}
@@ -37,6 +57,10 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("Retry-After", "10")
 	}
 	respond(w, p.status, failure{p.text})
+}
+
+func refusing(status int, text string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fail(w, r, problem{status, text}) })
 }
 
 func respond[T any](w http.ResponseWriter, status int, body T) {

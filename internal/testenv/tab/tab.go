@@ -1,0 +1,85 @@
+// Package tab gives a test a page in Chromium, to use as a person would.
+package tab
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
+	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/testenv"
+)
+
+// A Tab can reach loopback and nothing else.
+type Tab struct {
+	t   testing.TB
+	ctx context.Context
+}
+
+// New starts a browser. An error in a page's script fails the test.
+func New(t testing.TB) Tab {
+	program, err := browser.Find("")
+	testenv.Must(t, err)
+	ctx, cancel := chromedp.NewContext(context.Background(),
+		chromedp.WithAllocatorOptions(chromedp.ExecPath(program), chromedp.WindowSize(1280, 900), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")),
+		chromedp.WithListener(func(event any) {
+			if thrown, ok := event.(*runtime.EventExceptionThrown); ok {
+				t.Errorf("in the page: %v", &chromedp.ExceptionError{ExceptionDetails: thrown.ExceptionDetails})
+			}
+		}))
+	t.Cleanup(cancel)
+	testenv.Must(t, chromedp.Do(ctx))
+	return Tab{t, ctx}
+}
+
+// Context is for chromedp.
+func (tab Tab) Context() context.Context { return tab.ctx }
+
+// Do runs an action. Its limit only ends a test that hangs.
+func (tab Tab) Do(action chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	ctx, cancel := context.WithTimeout(tab.ctx, time.Minute)
+	defer cancel()
+	testenv.Must(tab.t, chromedp.Do(ctx, action))
+}
+
+// Open loads a page.
+func (tab Tab) Open(address string) { tab.Do(chromedp.Navigate(address)) }
+
+// Expect waits until an expression is true of a page that is not busy.
+func (tab Tab) Expect(expression string) {
+	tab.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		if is, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[bool](`!document.querySelector("[aria-busy=true]") && !!(`+expression+`)`)); is {
+			return
+		} else if time.Now().After(deadline) {
+			shown, _ := chromedp.Run(tab.ctx, chromedp.Evaluate[string](`document.body.innerText`))
+			tab.t.Fatalf("gave up waiting for %s on the page:\n%s", expression, shown)
+		}
+	}
+}
+
+// Await waits until the page shows some texts.
+func (tab Tab) Await(texts ...string) {
+	tab.t.Helper()
+	for _, text := range texts {
+		tab.Expect(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+	}
+}
+
+// Click waits for the first link or button with a text, and clicks it.
+func (tab Tab) Click(text string) {
+	tab.t.Helper()
+	tab.Expect(fmt.Sprintf(`[...document.querySelectorAll("a, button:enabled")].find(e => e.innerText == %q).click() ?? true`, text))
+	tab.Do(chromedp.Evaluate[chromedp.Void](`new Promise(resolve => setTimeout(resolve))`, chromedp.EvalAwaitPromise)) // lets a change of address be noticed
+}
+
+// Fill waits for a field, and replaces its text.
+func (tab Tab) Fill(selector, text string) {
+	tab.t.Helper()
+	tab.Expect(fmt.Sprintf(`(document.querySelector(%q).select(), document.querySelector(%[1]q).focus(), document.execCommand("insertText", false, %q))`, selector, text))
+}

@@ -1,0 +1,58 @@
+package web
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+)
+
+// contentPolicy lets a page load nothing from elsewhere, and its scripts turn no text into markup.
+const contentPolicy = "default-src 'self'; base-uri 'none'; form-action 'self'; require-trusted-types-for 'script'"
+
+// guarded has a server on loopback answer only to names of loopback, so that no other site's
+// page can reach it by pointing its own name there.
+func guarded(next http.Handler, onLoopback bool) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		if onLoopback && !isLoopback(r.Host) {
+			fail(w, r, problem{http.StatusMisdirectedRequest, "this server answers only as localhost, unless it is started with --behind-proxy"})
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func isLoopback(host string) bool {
+	if bare, _, err := net.SplitHostPort(host); err == nil {
+		host = bare
+	}
+	address, _ := netip.ParseAddr(strings.Trim(host, "[]")) // a name gives the zero address
+	return address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+func bearer(r *http.Request) string {
+	if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); ok {
+		return token
+	}
+	return ""
+}
+
+// forStaff takes the token as a bearer's, or from a browser as the password of any user.
+func (s *Server) forStaff(next http.Handler) http.Handler {
+	want := sha256.Sum256([]byte(s.StaffToken))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, password, _ := r.BasicAuth()
+		if got := sha256.Sum256([]byte(password + bearer(r))); s.StaffToken != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 0 {
+			w.Header().Set("WWW-Authenticate", `Basic realm="Sluice staff"`)
+			fail(w, r, problem{http.StatusUnauthorized, "this needs the staff token"})
+			return
+		}
+		w.Header().Set("Content-Security-Policy", contentPolicy+"; frame-ancestors 'none'") // only the chat may be framed by a shop
+		next.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/sluice/sluice/extract"
+)
+
+// A Change is one field's, from one version of a record to the next. A listing has no Field.
+type Change struct {
+	Collection string          `json:"collection"`
+	Version    int             `json:"version"`
+	ChangedAt  time.Time       `json:"changed_at"`
+	Field      string          `json:"field"`
+	Before     json.RawMessage `json:"before"`
+	After      json.RawMessage `json:"after"`
+}
+
+// History returns the changes of the record with a key, in one collection or for "" in
+// all, the oldest first.
+func (s *Store) History(ctx context.Context, collection, key string) ([]Change, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT collection, version, date_trunc('second', changed_at), coalesce(field, ''), coalesce(before, 'null'), coalesce(after, 'null') FROM sluice.changes
+		WHERE collection = ANY (ARRAY(SELECT name FROM collections WHERE $1 IN (name, ''))) AND md5(key) = md5($2) ORDER BY 1, 2, 4`, collection, storable(key))
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Change])
+}
+
+// A Dossier is a record with what stands behind it.
+type Dossier struct {
+	Record
+	LastReason string                      `json:"last_reason"`
+	LastOKAt   time.Time                   `json:"last_ok_at"`
+	Score      float64                     `json:"score"`
+	Tier       string                      `json:"tier"`
+	Version    int                         `json:"version"`
+	Evidence   map[string]extract.Evidence `json:"evidence"`
+	// Changes are those of the latest 200 versions, the oldest first, and without values of over 2 KB.
+	Changes []Change `json:"changes"`
+}
+
+// Dossier returns that of a record.
+func (s *Store) Dossier(ctx context.Context, collection, key string) (d Dossier, err error) {
+	if d.Record, err = s.Record(ctx, collection, key); err != nil {
+		return d, err
+	}
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(last_reason, ''), last_ok_at, score, tier, version, evidence FROM records
+		WHERE collection_id = (SELECT id FROM collections WHERE name = $1) AND md5(key) = md5($2)`, collection, d.Key).
+		Scan(&d.LastReason, &d.LastOKAt, &d.Score, &d.Tier, &d.Version, &d.Evidence)
+	if err != nil {
+		return d, err
+	}
+	rows, _ := s.pool.Query(ctx, `
+		SELECT collection, version, changed_at, coalesce(field, ''),
+			CASE WHEN length(before::text) > 2000 THEN '"…"' ELSE coalesce(before, 'null') END, CASE WHEN length(after::text) > 2000 THEN '"…"' ELSE coalesce(after, 'null') END
+		FROM sluice.changes WHERE collection = $1 AND md5(key) = md5($2) AND version > $3 - 200 ORDER BY 2, 4`, collection, d.Key, d.Version)
+	d.Changes, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Change])
+	return d, err
+}
