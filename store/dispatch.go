@@ -134,3 +134,9 @@ func (s *Store) SetScripted(ctx context.Context, host string, scripted bool) err
 	_, err := s.pool.Exec(ctx, statement, host)
 	return err
 }
+
+// HasBrowsers reports whether any live worker has one.
+func (s *Store) HasBrowsers(ctx context.Context) (has bool, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM workers WHERE alive_until > now() AND browsers > 0)`).Scan(&has)
+	return has, err
+}

@@ -26,7 +26,15 @@ func (e *extractor) read(ctx context.Context, p *plan, claim *store.Claim, targe
 	}
 	if record, seen, err = e.refresh(ctx, p, claim, target, templates); err != nil || !record.Shell {
 		return record, seen, err
-	} else if e.store.SetScripted(ctx, claim.Work.Host, true) != nil {
+	}
+	if missing := e.browsers.Missing(); missing != nil {
+		if elsewhere, err := e.store.HasBrowsers(ctx); err != nil {
+			return record, nil, errLedgerAway
+		} else if !elsewhere {
+			return visit.Unrendered(record, missing), seen, nil
+		}
+	}
+	if e.store.SetScripted(ctx, claim.Work.Host, true) != nil {
 		return record, nil, errLedgerAway
 	}
 	return record, nil, errBrowser

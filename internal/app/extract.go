@@ -129,6 +129,8 @@ func (b *batch) read(ctx context.Context, row input.Row, target visit.Target) (r
 	if !target.NeedsBrowser() && !known {
 		if record, err = b.visitor.Visit(ctx, target); err != nil || !record.Shell {
 			return record, err
+		} else if missing := b.app.Browsers().Missing(); missing != nil {
+			return visit.Unrendered(record, missing), nil
 		}
 	}
 	if target.Flow != nil {

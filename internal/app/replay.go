@@ -116,13 +116,14 @@ func (r *replayer) row(ctx context.Context, number int, row input.Row) (Outcome,
 		}
 		return record, err
 	})
-	if err != nil && ctx.Err() != nil {
+	switch {
+	case err != nil && ctx.Err() != nil:
 		return Outcome{}, ctx.Err()
-	} else if err != nil {
+	case err != nil:
 		if record = visit.Failure(err); sent.Load() {
 			record.Status, record.Reason = flow.StatusReview, record.Reason+"; "+unknownEnd
 		}
-	} else if record.Status != extract.StatusOK && sent.Load() && r.Flow.CheckReads() != nil {
+	case record.Status != extract.StatusOK && sent.Load() && r.Flow.CheckReads() != nil:
 		record.Status, record.Reason = extract.StatusOK, "the steps were done, but nothing was extracted: "+record.Reason
 	}
 	if folder, err := r.app.Folder(); err == nil {

@@ -44,14 +44,16 @@ type Control struct {
 
 	Listed   bool     `json:"listed"`   // its record is a row of a table or an item of a list
 	Row      []string `json:"row"`      // the texts of the record that it belongs to
+	Mentions []string `json:"mentions"` // those of them that name somebody else, such as its manager
 	Sections []string `json:"sections"` // the titles above it, the nearest first
 	Form     int      `json:"form"`     // the ID of its form, or 0
 	Layer    Layer    `json:"layer"`
 	Aside    bool     `json:"aside"` // in a menu, a footer or the like
 
 	Submits  bool `json:"submits"`
-	Expands  bool `json:"expands"` // it opens a section that is now closed
-	Opener   int  `json:"opener"`  // if it is in such a section, what opens that
+	Expands  bool `json:"expands"`  // it opens a section that is now closed
+	Opener   int  `json:"opener"`   // if it is in such a section, what opens that
+	Suggests bool `json:"suggests"` // it offers options for what is typed
 	Disabled bool `json:"disabled"`
 
 	Value   string   `json:"value"` // never a password's
@@ -74,7 +76,7 @@ type View struct {
 	Heading  string    `json:"heading"`
 	Controls []Control `json:"controls"`
 	Lines    []string  `json:"lines"`    // all its text
-	Notices  []string  `json:"notices"`  // the short texts that are not of a record
+	Notices  []string  `json:"notices"`  // the short texts that are not of a record, and those that have flashed up
 	Errors   []string  `json:"errors"`   // those that are marked as such
 	Document float64   `json:"document"` // changes when a page is loaded
 }
@@ -116,6 +118,11 @@ func (s *Session) Click(ctx context.Context, id int) error {
 // Fill replaces the text of a field, and never that of a password.
 func (s *Session) Fill(ctx context.Context, id int, text string) error {
 	return s.act(ctx, "write", nil, id, text)
+}
+
+// Suggest is Fill, but leaves the cursor in the field.
+func (s *Session) Suggest(ctx context.Context, id int, text string) error {
+	return s.act(ctx, "write", nil, id, text, true)
 }
 
 // Choose picks the option of a Select that has an index.

@@ -47,7 +47,7 @@ const (
 
 // call runs a function of the scripts. It outlasts the page being replaced.
 func call[T any](ctx context.Context, s *Session, function string, arguments ...any) (T, error) {
-	encoded, _ := json.Marshal(append([]any{}, arguments...)) // they are numbers and strings
+	encoded, _ := json.Marshal(append([]any{}, arguments...)) // they are plain values
 	limit := busyLimit
 	if _, loading := s.traffic.idle(); loading { // the browser answers nothing until the next page is there
 		limit = loadLimit
@@ -76,12 +76,12 @@ func (s *Session) Settle(ctx context.Context, quiet time.Duration) error {
 		if idle = min(idle, time.Since(began)); loading {
 			loaded = time.Now()
 		}
-		rested := idle
 		if idle >= quiet {
 			milliseconds, err := call[float64](ctx, s, "rested")
-			if rested = time.Duration(milliseconds * float64(time.Millisecond)); err != nil {
+			if err != nil {
 				return err
 			}
+			rested := time.Duration(milliseconds * float64(time.Millisecond))
 			if idle, _ = s.traffic.idle(); idle >= quiet && (rested >= quiet || min(idle, time.Since(began)) >= restlessPage) {
 				return nil
 			}

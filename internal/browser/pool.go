@@ -36,7 +36,7 @@ var programs = []string{
 // Find returns the path of the given program, or else of the usual one.
 func Find(given string) (string, error) {
 	if given == "none" {
-		return "", errors.New("SLUICE_CHROMIUM is none")
+		return "", errors.New("the browser is turned off by SLUICE_CHROMIUM=none")
 	} else if given != "" {
 		path, err := exec.LookPath(given)
 		if err != nil {

@@ -39,6 +39,7 @@ type Session struct {
 	close   func()
 	hung    func() // makes it Broken
 	traffic *traffic
+	visited bool
 
 	mu      sync.Mutex
 	agree   func(question string) bool
@@ -130,7 +131,7 @@ func do[T any](ctx context.Context, s *Session, limit time.Duration, run func(co
 }
 
 // Watch has leaving called before each request for a page or for data leaves. Its error stops
-// the request. agree answers the page's questions, which without it are refused.
+// the request. agree answers the page's questions, which without it are refused. The next Visit ends both.
 func (s *Session) Watch(leaving func(Exchange) error, agree func(question string) bool) {
 	s.traffic.mu.Lock()
 	s.traffic.leaving = leaving
@@ -169,9 +170,11 @@ func (s *Session) Visit(ctx context.Context, address string, quiet time.Duration
 		return nil, nil, &fetch.Refusal{Status: extract.StatusFailed, Reason: "only http and https addresses can be fetched"}
 	}
 	result, err := do(ctx, s, loadLimit, func(ctx context.Context) (result page.NavigateResult, err error) {
-		if strings.Contains(address, "#") { // from another part of the same page it would not be loaded
+		if s.visited { // its scripts must not outlast the watch on them
 			_, _ = chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: "about:blank"})
 		}
+		s.visited = true
+		s.Watch(nil, nil)
 		s.Events()
 		return chromedp.Call(ctx, page.Navigate, page.NavigateParams{URL: address})
 	})

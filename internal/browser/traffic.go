@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -26,6 +27,8 @@ const (
 	turnPatience = time.Minute
 	// usualRepeats is how often a page asks for one address before that counts as polling.
 	usualRepeats = 3
+	// maxReceipt is the longest answer to a write that is kept.
+	maxReceipt = 16 << 10
 )
 
 // An Exchange is a request for a page or for data, and what came of it.
@@ -35,7 +38,7 @@ type Exchange struct {
 	IsPage      bool           // it replaces the session's page
 	IsData      bool           // a script made it
 	Left        bool           // it may have reached the site
-	Answer      *fetch.Relayed // with a body only for a page; nil if none came
+	Answer      *fetch.Relayed // with a body only for a page, or a short one for a write; nil if none came
 	// Failure is a *fetch.Refusal or a *fetch.Later, or nil.
 	Failure error
 }
@@ -55,7 +58,7 @@ type traffic struct {
 	mu        sync.Mutex
 	leaving   func(Exchange) error
 	exchanges []Exchange
-	asked     map[string]int // by address, without its query
+	asked     map[string]int // by address
 	requests  int
 	bytes     int
 	open      int       // requests that count as activity
@@ -91,18 +94,23 @@ func isOrnament(kind network.ResourceType) bool {
 		kind == network.ResourceTypeManifest || kind == network.ResourceTypePrefetch || kind == network.ResourceTypeCSPViolationReport
 }
 
+// timestamp is what a page adds to an address to get past caches.
+var timestamp = regexp.MustCompile(`=[\d.]{10,}`)
+
 // begin counts a request as activity until the returned function is called. Polling is none.
 func (t *traffic) begin(paused intercept.EventRequestPaused) (end func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	address, _, _ := strings.Cut(paused.Request.URL, "?")
-	part := 0
-	if isAsset(paused.ResourceType) || paused.ResourceType == network.ResourceTypeDocument {
-		part = 1
-	}
 	if isOrnament(paused.ResourceType) || isFavicon(paused) {
 		return func() {}
-	} else if t.asked[address]++; t.asked[address] > usualRepeats && part == 0 && t.open == 0 && paused.Request.Method == http.MethodGet {
+	}
+	address := timestamp.ReplaceAllString(paused.Request.URL, "")
+	t.asked[address]++
+	part, repeated := 0, t.asked[address] > usualRepeats
+	switch isPart := isAsset(paused.ResourceType) || paused.ResourceType == network.ResourceTypeDocument; {
+	case isPart && !repeated: // a page may reload itself for ever
+		part = 1
+	case !isPart && repeated && t.open == 0 && paused.Request.Method == http.MethodGet:
 		return func() {}
 	}
 	t.open, t.parts = t.open+1, t.parts+part
@@ -150,7 +158,7 @@ func (t *traffic) relay(paused intercept.EventRequestPaused) *fetch.Relayed {
 	defer t.mu.Unlock()
 	if answer != nil {
 		t.bytes += len(answer.Body)
-		if !e.IsPage {
+		if !e.IsPage && (!e.Writes() || len(answer.Body) > maxReceipt) {
 			e.Answer = &fetch.Relayed{Status: answer.Status}
 		}
 	}
@@ -189,6 +197,17 @@ func (t *traffic) send(e *Exchange, paused intercept.EventRequestPaused) (*fetch
 	})
 	if err == nil && keepable {
 		t.pool.assets.keep(request, answer)
+	} else if err == nil && e.IsPage {
+		declareCharset(answer)
 	}
 	return answer, err
+}
+
+// declareCharset has the browser decode a page as extraction without one does.
+func declareCharset(page *fetch.Relayed) {
+	if page.Header.Get("Content-Type") != "text/html" {
+		return
+	}
+	_, charset, _ := strings.Cut(mimetype.Detect(page.Body).String(), ";")
+	page.Header.Set("Content-Type", "text/html;"+charset)
 }

@@ -3,8 +3,10 @@ package flow
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sluice/sluice/internal/browser"
 )
@@ -25,7 +27,7 @@ func (r *run) use(ctx context.Context, c browser.Control, action func() error) e
 			return err
 		}
 		for _, layer := range []browser.Layer{browser.Cookies, browser.Modal} {
-			if id, ok := wayOut(r.view.Controls, layer); ok && c.Layer != layer {
+			if id, ok := wayOut(r.innocent(), layer); ok && c.Layer != layer {
 				if err := r.nudge(ctx, id); err != nil {
 					return err
 				}
@@ -50,6 +52,7 @@ func (r *run) set(ctx context.Context, e entry, action func() error) error {
 		now, _ := e.in(r.view)
 		return stop("the value did not stick: %q now has %q", nameOf(e.Control), clip(stateOf(now), 80))
 	}
+	r.enteredAt = time.Now()
 	r.entries = append(slices.DeleteFunc(r.entries, func(old entry) bool { return old.ID == e.ID }), e)
 	return err
 }
@@ -75,7 +78,11 @@ func (r *run) choose(ctx context.Context, value string, c browser.Control) error
 		return nil
 	}
 	if len(c.Options) == 0 { // they appear when it is opened
-		if err := r.use(ctx, c, func() error { return r.session.Click(ctx, c.ID) }); err != nil {
+		open := func() error { return r.session.Click(ctx, c.ID) }
+		if c.Suggests {
+			open = func() error { return r.session.Suggest(ctx, c.ID, value) }
+		}
+		if err := r.use(ctx, c, open); err != nil {
 			return err
 		}
 		if err := r.look(ctx, Brief); err != nil {
@@ -120,16 +127,18 @@ func (r *run) optionsOf(c browser.Control) (options []browser.Choice) {
 	return options
 }
 
+// sign is the punctuation that tells "C++" from "C#", and "A-" from "A+".
+var sign = regexp.MustCompile(`[+#<>%\p{Sc}]|-$`)
+
 // pick returns the index of the one option that a value means, or -1.
 func pick(options []browser.Choice, value string) int {
 	want := read(value)
 	for _, is := range []func(browser.Choice) bool{
 		func(o browser.Choice) bool { return strings.EqualFold(o.Text, value) },
 		func(o browser.Choice) bool {
-			return want.plain != "" && read(o.Text).plain == want.plain && !isNumber(want.plain)
+			return same(read(o.Text).words, want.words) && !isNumber(want.plain) && slices.Equal(sign.FindAllString(o.Text, -1), sign.FindAllString(value, -1))
 		},
 		func(o browser.Choice) bool { return strings.EqualFold(o.Value, value) && !isNumber(value) },
-		func(o browser.Choice) bool { return same(read(o.Text).ideas, want.ideas) && !isNumber(want.plain) },
 	} {
 		if at := slices.IndexFunc(options, is); at >= 0 && !slices.ContainsFunc(options[at+1:], func(o browser.Choice) bool { return is(o) && o != options[at] }) {
 			return at
@@ -155,71 +164,4 @@ func (r *run) tick(ctx context.Context, s Step, c browser.Control) error {
 		}
 		return r.session.Click(ctx, c.ID)
 	})
-}
-
-// clickAll clicks a control, and again for as long as the step says and the page offers it.
-func (r *run) clickAll(ctx context.Context, s Step, c browser.Control) error {
-	for left := max(s.Repeat, 1); ; {
-		if err := r.press(ctx, c, func() error { return r.use(ctx, c, func() error { return r.session.Click(ctx, c.ID) }) }); err != nil {
-			return err
-		} else if left--; left == 0 {
-			return nil
-		}
-		again, found := r.again(s, c)
-		if !found && !r.rested {
-			if err := r.look(ctx, browser.Quiet); err != nil {
-				return err
-			}
-			again, found = r.again(s, c)
-		}
-		if c = again; !found {
-			return nil
-		}
-	}
-}
-
-// again finds the control that was just clicked, whose name may count what is left.
-func (r *run) again(s Step, last browser.Control) (browser.Control, bool) {
-	wording := func(c browser.Control) []string { return slices.DeleteFunc(read(nameOf(c)).words, isNumber) }
-	for _, k := range r.search(s).rank(reachable(r.view), 0) {
-		if !k.Disabled && k.Opener == 0 && k.Aside == last.Aside && slices.Equal(wording(k.Control), wording(last)) && (k.ID == last.ID && r.view.Document == r.before.Document || k.score >= enough) {
-			return k.Control, true
-		}
-	}
-	return last, false
-}
-
-// press does what clicks a control, and checks what came of it.
-func (r *run) press(ctx context.Context, c browser.Control, action func() error) error {
-	used, err := r.guard.check(c, r.view, c.Names...)
-	if err != nil {
-		return stop("%v", err)
-	}
-	name := read(nameOf(c))
-	if used == nil && r.guard.confirming != nil && name.hasAny(assent) {
-		used = r.guard.confirming
-	}
-	submits := c.Submits || used != nil || c.Leads == "" && (name.says(lasting) || name.hasAny(submitting) && len(r.entries) > 0)
-	if err := r.checkEntries(); err != nil && submits {
-		return err
-	}
-	if err := r.checkTraffic(); err != nil {
-		return err
-	}
-	r.before = r.view
-	r.submitting.Store(submits)
-	defer r.submitting.Store(false)
-	r.session.Watch(r.leaving, func(question string) bool { return agrees(question, used) })
-	if err := action(); err != nil {
-		return err
-	}
-	quiet := Brief
-	if submits {
-		quiet = browser.Quiet
-	}
-	if err := r.look(ctx, quiet); err != nil {
-		return err
-	}
-	r.guard.confirming = used
-	return r.checkPress(ctx, c, submits, used)
 }

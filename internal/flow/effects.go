@@ -3,29 +3,36 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sluice/sluice/internal/browser"
-	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/input"
 )
 
 // effects is what a run has done so far, to hold the page against.
 type effects struct {
-	before       browser.View    // the last click
-	pressed      browser.Control // by it
-	acting       bool            // its effect is being checked
-	entries      []entry         // since the last submission
-	openedDialog bool            // the one that is open is the last click's doing
-	wrote        bool            // the last click sent a request that changes something
+	before       browser.View // the last click
+	pressed      press        // that click
+	acting       bool         // its effect is being checked
+	entries      []entry      // since the last submission
+	enteredAt    time.Time    // of the last one
+	openedDialog bool         // the one that is open is the last click's doing
+	wrote        bool         // the last click sent a request that changes something
 
 	submitted []string // texts that were typed, and then submitted
 	arrived   bool     // one of them was seen in a request, or came back on the page
 	deleted   []warrant
+	commit    *commit // the last one, or nil
+}
+
+// A commit is a click that should change something on the site.
+type commit struct {
+	name  string
+	sent  bool // a request for it has succeeded
+	wrote bool // one has left that changes something
+	shown bool // the page has shown a result of it
 }
 
 // filling returns the form of the last entry that is still on the page.
@@ -48,75 +55,14 @@ func (r *run) checkEntries() error {
 	return nil
 }
 
-// checkTraffic reads what the page has asked for and said since the last time. Of the requests
-// that fail, those for other sites, such as counters, do not matter.
-func (r *run) checkTraffic() error {
-	exchanges, dialogs := r.session.Events()
-	for _, d := range dialogs {
-		if d.Refused {
-			return stop("the page asked %q, which the request does not answer", clip(d.Text, 200))
-		} else if read(d.Text).says(complaints) {
-			return stop("the page says %q", clip(d.Text, 200))
-		}
-	}
-	for _, e := range exchanges {
-		carries := slices.ContainsFunc(r.typed(), func(text string) bool { return e.Left && isIn(text, e) })
-		r.arrived = r.arrived || carries && e.Failure == nil
-		own := e.IsPage || carries || e.IsData && fetch.SameSite(r.before.URL, e.URL) && (e.Writes() || r.acting)
-		r.wrote = r.wrote || own && e.Writes()
-		if e.Failure == nil || !own {
-			continue
-		}
-		if refusal, ok := errors.AsType[*fetch.Refusal](e.Failure); ok && refusal.Code == http.StatusUnauthorized {
-			return ErrLogin
-		} else if ok && refusal.Code == 0 {
-			return &Stop{Refusal: *refusal}
-		}
-		failure := stop("%v%s", e.Failure, r.complaint())
-		failure.Passing, _ = errors.AsType[*fetch.Later](e.Failure)
-		return failure
-	}
-	return nil
-}
-
 func (r *run) typed() []string {
 	texts := slices.Clone(r.submitted)
 	for _, e := range r.entries {
-		if e.Role == browser.Field && e.Type != "date" && input.Spelling(e.want) != "" {
+		if e.Role == browser.Field && !e.Suggests && !strings.HasPrefix(e.Type, "date") && input.Spelling(e.want) != "" {
 			texts = append(texts, e.want)
 		}
 	}
 	return texts
-}
-
-// isIn looks for a text in a request, however that is encoded.
-func isIn(text string, e browser.Exchange) bool {
-	sent := e.URL + " " + string(e.Body)
-	decoded, _ := url.QueryUnescape(sent) // or it is not encoded so
-	return strings.Contains(input.Spelling(decoded+strings.ReplaceAll(sent, `\n`, "")), input.Spelling(text))
-}
-
-// complaint quotes an error that the page has put up since the last click, or returns "".
-func (r *run) complaint() string {
-	for _, c := range r.view.Controls {
-		was, _ := entry{Control: c, document: r.view.Document}.in(r.before)
-		if c.Problem != "" && (c.Problem != was.Problem || r.submitting.Load() && c.Form == r.pressed.Form) {
-			return ": " + clip(nameOf(c), 80) + ": " + c.Problem
-		}
-	}
-	said := without(r.view.Errors, r.before.Errors)
-	if r.wrote || r.submitting.Load() && !read(nameOf(r.pressed)).hasAny(harmless) && r.view.URL == r.before.URL {
-		said = append(said, slices.DeleteFunc(without(r.view.Notices, r.before.Notices), func(notice string) bool {
-			for _, text := range r.typed() {
-				notice = strings.ReplaceAll(notice, text, "")
-			}
-			return !read(notice).says(complaints)
-		})...)
-	}
-	if len(said) == 0 {
-		return ""
-	}
-	return ": " + clip(said[0], 200)
 }
 
 func (r *run) changed() bool {
@@ -140,13 +86,16 @@ func (r *run) checkPage() error {
 }
 
 // checkPress makes sure that a click did something, and nothing went wrong.
-func (r *run) checkPress(ctx context.Context, c browser.Control, submits bool, used *warrant) error {
-	r.pressed, r.wrote, r.acting = c, false, true
+func (r *run) checkPress(ctx context.Context, p press) error {
+	r.pressed, r.wrote, r.acting = p, false, true
+	if p.commits {
+		r.commit = &commit{name: nameOf(p.Control)}
+	}
 	defer func() { r.acting = false }()
 	var failure error
 	changed, err := r.await(ctx, func() bool {
 		failure = r.checkPage()
-		return failure != nil || r.changed()
+		return failure != nil || r.changed() || p.commits && r.wrote
 	})
 	if err != nil || failure != nil {
 		return cmp.Or(err, failure)
@@ -155,53 +104,31 @@ func (r *run) checkPress(ctx context.Context, c browser.Control, submits bool, u
 	}
 	isModal := func(c browser.Control) bool { return c.Layer == browser.Modal }
 	r.openedDialog = slices.ContainsFunc(r.view.Controls, isModal) && (r.openedDialog || !slices.ContainsFunc(r.before.Controls, isModal))
-	if used != nil && used.harm == "delete" {
-		r.deleted = append(r.deleted, *used)
+	if p.warrant != nil && p.warrant.harm == "delete" {
+		r.deleted = append(r.deleted, *p.warrant)
 	}
-	if submits {
-		r.submitted, r.entries = r.typed(), nil
-		shown := r.view.Lines // a search may only hide lines
-		if read(nameOf(c)).says(lasting) {
-			shown = without(shown, r.before.Lines)
-		}
-		page := input.Spelling(r.view.URL + strings.Join(shown, ""))
-		r.arrived = r.arrived || slices.ContainsFunc(r.submitted, func(text string) bool { return strings.Contains(page, input.Spelling(text)) })
+	if !p.submits {
+		return nil
 	}
+	lines, fresh := r.view.Lines, without(r.view.Lines, r.before.Lines)
+	if read(nameOf(p.Control)).says(lasting) { // and not a search, which may only hide lines
+		lines = fresh
+	}
+	page := input.Spelling(r.view.URL + strings.Join(lines, ""))
+	isShown := func(text string) bool { return strings.Contains(page, input.Spelling(text)) }
+	if p.commits {
+		r.commit.shown = len(r.entries) == 0 && len(without(fresh, namesOf(r.view))) > 0 ||
+			slices.ContainsFunc(r.entries, func(e entry) bool { return e.want != "" && isShown(e.want) })
+	}
+	r.submitted, r.entries = r.typed(), nil
+	r.arrived = r.arrived || slices.ContainsFunc(r.submitted, isShown)
 	return nil
 }
 
-func (r *run) expect(ctx context.Context, text string) error {
-	shown, err := r.await(ctx, func() bool { return contains(read(strings.Join(r.view.Lines, " ")).plain, read(text).plain) })
-	if err == nil && !shown {
-		return stop("the page does not show it%s", r.complaint())
+func namesOf(view browser.View) []string {
+	names := make([]string, len(view.Controls))
+	for i, c := range view.Controls {
+		names[i] = nameOf(c)
 	}
-	return err
-}
-
-// finish holds the end state against what was asked for.
-func (r *run) finish(ctx context.Context) error {
-	if !r.rested {
-		if err := r.look(ctx, browser.Quiet); err != nil {
-			return err
-		}
-	}
-	if err := cmp.Or(r.checkPage(), r.checkEntries()); err != nil {
-		return err
-	}
-	if len(r.submitted) > 0 && !r.arrived {
-		return stop("nothing that was typed was sent to the site or shown by the page")
-	}
-	for _, w := range r.deleted {
-		gone, err := r.await(ctx, func() bool {
-			return !slices.ContainsFunc(r.view.Controls, func(c browser.Control) bool {
-				return slices.ContainsFunc(c.Names, func(name string) bool { return harmOf(name) == w.harm }) && borneOut(slices.DeleteFunc(slices.Clone(w.target), framing.has), c)
-			})
-		})
-		if err != nil {
-			return err
-		} else if !gone {
-			return stop("what was to be deleted is still on the page")
-		}
-	}
-	return nil
+	return names
 }

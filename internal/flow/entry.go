@@ -70,7 +70,8 @@ func sameValue(has, want string) bool {
 
 // spell writes a value as a type of input needs it.
 func spell(value, inputType string) (string, error) {
-	if inputType != "date" || value == "" {
+	layout, dated := map[string]string{"date": time.DateOnly, "datetime-local": "2006-01-02T15:04"}[inputType]
+	if !dated || value == "" {
 		return value, nil
 	}
 	monthFirst, errMonth := dateparse.ParseAny(value)
@@ -79,9 +80,9 @@ func spell(value, inputType string) (string, error) {
 	case errMonth != nil && errDay != nil:
 		return "", fmt.Errorf("%q is not a date", clip(value, 80))
 	case errMonth != nil:
-		return dayFirst.Format(time.DateOnly), nil
+		monthFirst = dayFirst
 	case errDay == nil && !dayFirst.Equal(monthFirst):
 		return "", fmt.Errorf("%q could have the day or the month first: write it as %s", value, time.DateOnly)
 	}
-	return monthFirst.Format(time.DateOnly), nil
+	return monthFirst.Format(layout), nil
 }

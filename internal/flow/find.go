@@ -19,7 +19,7 @@ const maxMoves = 12
 func (r *run) search(s Step) search {
 	v, target := s.does()
 	title := ideasIn(r.view.Title, r.view.Heading)
-	return search{verb: v, want: read(target), near: read(s.Near), title: title, topic: slices.Concat(title, ideasIn(parameter.ReplaceAllString(r.flow.Request, "")))}
+	return search{verb: v, want: read(target), near: read(s.Near), wording: wordingOf(target + " " + s.Near), title: title, topic: slices.Concat(title, ideasIn(parameter.ReplaceAllString(r.flow.Request, "")))}
 }
 
 // home returns the form that is being filled, or else the one that the steps up to the next
@@ -72,7 +72,7 @@ func (r *run) resolve(i int, s Step, key string) (f finding) {
 func (r *run) find(ctx context.Context, i int, s Step) (browser.Control, error) {
 	named := s
 	named.Near = r.flow.Steps[i].Near // one choice serves every row
-	key, tried := named.String(), map[int]bool{}
+	key, tried, patience := named.String(), map[int]bool{}, waits
 	var f finding
 	for range maxMoves {
 		f = r.resolve(i, s, key)
@@ -85,6 +85,9 @@ func (r *run) find(ctx context.Context, i int, s Step) (browser.Control, error) 
 			err = r.nudge(ctx, next)
 		case f.sure:
 			return r.accept(f)
+		case len(f.ranked) == 0 && !s.Optional && patience > 0: // a script may yet draw it
+			patience--
+			err = r.look(ctx, browser.Quiet)
 		default:
 			return r.ask(ctx, s, key, f)
 		}
@@ -95,11 +98,16 @@ func (r *run) find(ctx context.Context, i int, s Step) (browser.Control, error) 
 	return r.ask(ctx, s, key, f)
 }
 
+// innocent returns the controls that may be clicked though no step names them.
+func (r *run) innocent() []browser.Control {
+	return slices.DeleteFunc(slices.Clone(r.view.Controls), func(c browser.Control) bool {
+		return c.Opener != 0 || c.Disabled || !isPressed(c) || slices.ContainsFunc(c.Names, func(name string) bool { return harmOf(name) != "" })
+	})
+}
+
 // nextMove returns a control whose click would bring a step nearer.
 func (r *run) nextMove(f finding, s Step, tried map[int]bool) (id int, ok bool) {
-	usable := slices.DeleteFunc(slices.Clone(r.view.Controls), func(c browser.Control) bool {
-		return tried[c.ID] || c.Opener != 0 || c.Disabled || !isPressed(c) || slices.ContainsFunc(c.Names, func(name string) bool { return harmOf(name) != "" })
-	})
+	usable := slices.DeleteFunc(r.innocent(), func(c browser.Control) bool { return tried[c.ID] })
 	if !f.sure || f.best.Layer != browser.Cookies {
 		if id, ok = wayOut(usable, browser.Cookies); ok {
 			return id, true
@@ -125,14 +133,15 @@ func (r *run) nextMove(f finding, s Step, tried map[int]bool) (id int, ok bool) 
 
 // wayOut returns the control that closes a layer. It consents to cookies only if it must.
 func wayOut(controls []browser.Control, layer browser.Layer) (id int, ok bool) {
-	ways := dismissals
+	ways := [][]string{closings}
 	if layer == browser.Cookies {
-		ways = append(slices.Clip(ways), consents)
+		ways = [][]string{refusals, closings, consents}
 	}
 	for _, wordings := range ways {
 		for _, c := range controls {
 			closes := func(name string) bool {
-				return read(strings.NewReplacer("×", "x", "✕", "x").Replace(name)).says(wordings)
+				p := read(strings.NewReplacer("×", "x", "✕", "x").Replace(name))
+				return p.says(wordings) && (layer == browser.Cookies || !p.hasAny(cancellable) && !p.hasAny(framing)) // not "Close ticket"
 			}
 			if c.Layer == layer && slices.ContainsFunc(c.Names, closes) {
 				return c.ID, true
@@ -144,8 +153,10 @@ func wayOut(controls []browser.Control, layer browser.Layer) (id int, ok bool) {
 
 // nudge clicks on the way to a step. Whether that helped, the next look shows.
 func (r *run) nudge(ctx context.Context, id int) error {
-	r.session.Watch(nil, nil) // a consent that is posted submits no row
-	defer r.session.Watch(r.leaving, nil)
+	if slices.ContainsFunc(r.view.Controls, func(c browser.Control) bool { return c.ID == id && c.Layer == browser.Cookies }) {
+		r.session.Watch(nil, nil) // a consent that is posted submits no row
+		defer r.session.Watch(r.leaving, nil)
+	}
 	if err := r.session.Click(ctx, id); err != nil && !errors.Is(err, browser.ErrCovered) && !errors.Is(err, browser.ErrGone) {
 		return err
 	}

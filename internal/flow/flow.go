@@ -157,7 +157,7 @@ func (s Step) check(last bool) error {
 	switch {
 	case v == "":
 		return errors.New("it needs exactly one of fill, choose, tick, untick, click, expect and extract, with a name after it")
-	case writes && read(target).hasAny(secrets):
+	case writes && read(target).isSecret():
 		return errPassword
 	case writes && s.Value == nil:
 		return fmt.Errorf(`%s needs a value; "" empties a field`, v)

@@ -11,7 +11,7 @@ import (
 // harmOf returns the destructive idea in a name, or "".
 func harmOf(name string) string {
 	p := read(name)
-	if at := slices.IndexFunc(p.ideas, harms.has); at >= 0 && !p.hasAny(harmless) {
+	if at := slices.IndexFunc(p.ideas, harms.has); at >= 0 && !clearsView(p.ideas[at], p) {
 		return p.ideas[at]
 	} else if slices.Contains(p.ideas, "cancel") && p.hasAny(cancellable) {
 		return "cancel"
@@ -19,10 +19,24 @@ func harmOf(name string) string {
 	return ""
 }
 
+// clearsView tells "Remove filter" and "Reset search" from "Delete search index".
+func clearsView(harm string, name phrase) bool {
+	return slices.Contains(name.ideas, "filter") || name.hasAny(harmless) && (harm == "reset" || same(name.ideas, []string{harm, "search"}))
+}
+
+// harmOn is harmOf for a name of a control. In a row, "Cancel" closes no dialog.
+func harmOn(c browser.Control, name string) string {
+	if c.Listed && c.Layer == "" && len(c.Row) > 0 && read(name).plain == "cancel" {
+		return "cancel"
+	}
+	return harmOf(name)
+}
+
 // A warrant is a destructive action that a request names.
 type warrant struct {
-	harm   string
-	target []string // ideas
+	harm    string
+	target  []string // ideas
+	wording wording
 }
 
 var clauseBreak = regexp.MustCompile(`(?i)[,;:!?]|\.(\s|$)|\s(and|then|but|from|because|since|who|which|so|if|when)\s`)
@@ -33,6 +47,9 @@ func warrants(request string, values Values) []warrant {
 	for _, clause := range clauseBreak.Split(request, -1) {
 		bare := parameter.ReplaceAllString(clause, "")
 		harm := harmOf(bare)
+		if harm == "" && read(bare).says([]string{"cancel"}) {
+			harm = "cancel"
+		}
 		if harm == "" || read(bare).says(negations) {
 			continue
 		}
@@ -41,7 +58,7 @@ func warrants(request string, values Values) []warrant {
 		if !slices.Contains(read(bare).ideas, "all") && slices.Contains(target, "all") {
 			continue
 		}
-		found = append(found, warrant{harm, slices.DeleteFunc(target, generic.has)})
+		found = append(found, warrant{harm, slices.DeleteFunc(target, generic.has), wordingOf(values.text(clause))})
 	}
 	return found
 }
@@ -57,7 +74,7 @@ type guard struct {
 // neither a warrant nor an error for a control that is not destructive.
 func (g guard) check(c browser.Control, view browser.View, names ...string) (used *warrant, err error) {
 	for _, name := range names {
-		harm := harmOf(name)
+		harm := harmOn(c, name)
 		if harm == "" {
 			continue
 		}
@@ -80,7 +97,7 @@ func (g guard) check(c browser.Control, view browser.View, names ...string) (use
 func (w warrant) covers(says []string, c browser.Control, view browser.View) bool {
 	if slices.Contains(says, "selected") {
 		ticked := slices.DeleteFunc(slices.Clone(view.Controls), func(box browser.Control) bool { return !box.Checked || !box.Listed })
-		return len(ticked) > 0 && !slices.ContainsFunc(ticked, func(box browser.Control) bool { return !inWholeTexts(w.target, box.Row) })
+		return len(ticked) > 0 && !slices.ContainsFunc(ticked, func(box browser.Control) bool { return !w.wording.isSubject(w.target, box) })
 	}
 	rest := without(w.target, says)
 	switch {
@@ -92,7 +109,7 @@ func (w warrant) covers(says []string, c browser.Control, view browser.View) boo
 		return true
 	}
 	rest = slices.DeleteFunc(rest, framing.has)
-	return inWholeTexts(rest, c.Row) || !c.Listed && inWholeTexts(rest, c.Sections)
+	return w.wording.isSubject(rest, c) || !c.Listed && inWholeTexts(rest, w.wording.quoted(c.Sections))
 }
 
 // isShown recognises a page that asks to confirm: it names the target, and lists no other.
@@ -102,9 +119,10 @@ func (w warrant) isShown(view browser.View) bool {
 }
 
 // agrees answers a page's question, such as "Delete this person?".
-func agrees(question string, used *warrant) bool {
+func (g guard) agrees(question string, used *warrant) bool {
 	harm := harmOf(question)
-	if harm == "" {
+	// No control says that it will overwrite: only the question does.
+	if harm == "" || harm == "overwrite" && slices.ContainsFunc(g.warrants, func(w warrant) bool { return w.harm == harm }) {
 		return true
 	}
 	return used != nil && used.harm == harm && (!slices.Contains(read(question).ideas, "all") || slices.Contains(used.target, "all"))

@@ -27,6 +27,7 @@ const (
 type search struct {
 	verb       verb
 	want, near phrase
+	wording    wording  // of both
 	title      []string // the ideas of the page's
 	topic      []string // those, and the request's
 }
@@ -92,7 +93,7 @@ func (s search) compare(name phrase, c browser.Control) float64 {
 	switch unknown := slices.DeleteFunc(extra, func(idea string) bool { return s.addsNothing(idea, c) }); {
 	case len(unknown) == 0:
 		return synonymous - padding
-	case c.Role == browser.Checkbox || c.Role == browser.Radio:
+	case (c.Role == browser.Checkbox || c.Role == browser.Radio) && (len(unknown) <= 4 || slices.Contains(name.ideas, "accept")):
 		return plausible
 	case !isPressed(c) && len(unknown) <= 2 && !slices.ContainsFunc(unknown, subjects.has) && !possessive.MatchString(nameOf(c)):
 		return plausible // "Display language", but not "Company name" or "Tenant's name"
@@ -103,7 +104,8 @@ func (s search) compare(name phrase, c browser.Control) float64 {
 // explains reports whether the page says what a control's name lacks. The rest of "Billing city"
 // may be the title above "City", of "Edit Ana Silva" its row, and of "Project name" the page's title.
 func (s search) explains(missing []string, c browser.Control) bool {
-	return len(missing) == 0 || borneOut(missing, c) || len(without(missing, s.title)) == 0 && !(c.Listed && isPressed(c))
+	actsOnRow := c.Listed && isPressed(c)
+	return len(missing) == 0 || s.wording.borneOut(missing, c) || len(without(missing, s.title)) == 0 && !actsOnRow
 }
 
 var possessive = regexp.MustCompile(`\pL['’]s\b|s['’]\s`)
@@ -126,21 +128,4 @@ func (s search) mayBeSubmit(c browser.Control) bool {
 	}
 	shares := len(without(s.want.ideas, name.ideas)) < len(s.want.ideas)
 	return c.Submits && (shares || s.want.hasAny(submitting)) && !slices.ContainsFunc(slices.Concat(without(name.ideas, s.want.ideas), without(s.want.ideas, name.ideas)), sideways)
-}
-
-// borneOut reports whether some ideas are wholly those of a control's row or of a title above it.
-// "Ana Silva" is not borne out by "Ana Silva Costa".
-func borneOut(ideas []string, c browser.Control) bool {
-	return inWholeTexts(ideas, c.Row) || inWholeTexts(ideas, c.Sections)
-}
-
-func inWholeTexts(ideas, texts []string) bool {
-	left := ideas
-	for _, text := range texts {
-		has := read(text).ideas
-		if !slices.ContainsFunc(without(has, ideas), func(idea string) bool { return !generic[idea] && !framing[idea] }) {
-			left = without(left, has)
-		}
-	}
-	return len(ideas) > 0 && len(slices.DeleteFunc(slices.Clone(left), generic.has)) == 0 && len(left) < len(ideas)
 }

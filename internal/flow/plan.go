@@ -15,7 +15,7 @@ import (
 	"github.com/sluice/sluice/internal/secret"
 )
 
-var signsIn = regexp.MustCompile(`(?i)\b(log|sign) ?(in|on|into)\b.*\b(as|with|using)\b|\bcredentials\b`)
+var signsIn = regexp.MustCompile(`(?i)\b(log|sign) ?(in|on|into)\b.*\b(as|with|using)\b|\b(log|sign) ?(in|on) ?[:=]|\bcredentials\b`)
 
 // CheckRequest refuses what must not reach a model.
 func CheckRequest(address, request string) error {
@@ -69,14 +69,16 @@ func Plan(ctx context.Context, model extract.Model, address, request string, vie
 			return nil, err
 		}
 		f, err := p.flow(reply.Text)
-		if err == nil {
-			return f, nil
+		if err == nil || errors.Is(err, errCannot) {
+			return f, err
 		} else if try == tries {
 			return nil, fmt.Errorf("the model gave no usable plan: %w", err)
 		}
 		prompt.Turns = append(prompt.Turns, reply.Text, fmt.Sprintf("That will not do: %v. Reply with the whole plan again.", err))
 	}
 }
+
+var errCannot = errors.New("the model sees no way to do that on this page")
 
 type planner struct {
 	address, request string
@@ -88,6 +90,9 @@ func (p planner) flow(reply string) (*Flow, error) {
 	var plan struct{ Steps []proposal }
 	if err := json.NewDecoder(strings.NewReader(reply[max(0, strings.Index(reply, "{")):])).Decode(&plan); err != nil {
 		return nil, errors.New("the reply is not the JSON that was asked for")
+	}
+	if plan.Steps != nil && len(plan.Steps) == 0 {
+		return nil, errCannot
 	}
 	f := &Flow{Version: Version, URL: literal(p.address), Request: literal(p.request), Parameters: map[string]string{}}
 	for i, proposed := range plan.Steps {

@@ -15,6 +15,7 @@ const (
 	otherForm   = -0.35
 	aside       = -0.1
 	othersPart  = -0.4 // under a title such as "Emergency contact"
+	mentioned   = -0.1 // in a row that only mentions what it is to be near
 	folded      = -0.01
 	notPressed  = -0.1 // a box, for a click
 
@@ -53,21 +54,25 @@ func reachable(view browser.View) []browser.Control {
 	})
 }
 
-// loginForm finds a form in sight that has a password and little else.
+// loginForm finds a form in sight that has a password and little else, or that asks only who the
+// user is, under a title that says why.
 func loginForm(view browser.View) (form int, found bool) {
 	const mostFields = 2 // a name, and perhaps a company
-	for _, password := range view.Controls {
-		if password.Role != browser.Password || password.Opener != 0 {
+	titled := read(view.Heading).says(signIns)
+	for _, first := range view.Controls {
+		asksName := titled && first.Role == browser.Field && !first.Aside && slices.ContainsFunc(read(nameOf(first)).ideas, func(idea string) bool { return idea == "email" || idea == "username" })
+		if first.Role != browser.Password && !asksName || first.Opener != 0 {
 			continue
 		}
-		fields := 0
+		fields, saves := 0, false
 		for _, c := range view.Controls {
-			if c.Form == password.Form && c.Role == browser.Field {
+			if c.Form == first.Form && c.Role == browser.Field {
 				fields++
 			}
+			saves = saves || c.Form == first.Form && c.Submits && read(nameOf(c)).says([]string{"save", "update"})
 		}
-		if fields <= mostFields {
-			return password.Form, true
+		if fields <= mostFields && !saves {
+			return first.Form, true
 		}
 	}
 	return 0, false
@@ -113,7 +118,7 @@ func (s search) place(c browser.Control) (placed, around bool) {
 		return false, false
 	}
 	named := slices.ContainsFunc(c.Names, func(name string) bool { return same(without(read(name).ideas, s.want.ideas), s.near.ideas) })
-	return named || borneOut(s.near.ideas, c), true
+	return named || s.wording.borneOut(s.near.ideas, c), true
 }
 
 func (s search) standing(c browser.Control, home int) (points float64) {
@@ -127,10 +132,11 @@ func (s search) standing(c browser.Control, home int) (points float64) {
 		points += ownButton
 	}
 	foreign := slices.ContainsFunc(without(ideasIn(c.Sections...), s.want.ideas, s.near.ideas, s.topic), others.has)
+	passing := len(c.Mentions) > 0 && s.near.plain != "" && !s.wording.isSubject(s.near.ideas, c)
 	for _, cost := range []struct {
 		applies bool
 		points  float64
-	}{{c.Aside, aside}, {foreign, othersPart}, {c.Opener != 0, folded}, {s.verb == click && !isPressed(c), notPressed}} {
+	}{{c.Aside, aside}, {foreign, othersPart}, {passing, mentioned}, {c.Opener != 0, folded}, {s.verb == click && !isPressed(c), notPressed}} {
 		if cost.applies {
 			points += cost.points
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -59,6 +60,8 @@ type run struct {
 	rested bool // the view was taken after browser.Quiet
 	// submitting makes any request count as a change, and not only one whose method says so.
 	submitting atomic.Bool
+	clicked    atomic.Bool // the flow has pressed something
+	last       bool        // no later step acts on the page
 	leaving    func(browser.Exchange) error
 	effects
 }
@@ -78,12 +81,15 @@ func Run(ctx context.Context, session *browser.Session, address string, f *Flow,
 	if r.view, err = session.Look(ctx); err != nil {
 		return err
 	}
-	r.before, r.leaving = r.view, r.gate()
+	r.before, r.leaving = r.view, r.gate(address)
 	session.Watch(r.leaving, nil)
-	defer session.Watch(nil, nil)
+	defer session.Watch(refuseWrites, nil)
 	for i := range f.Steps {
-		if err := r.step(ctx, i); err != nil {
-			return placed(err, fmt.Sprintf("step %d, %s", i+1, f.Steps[i]))
+		s, err := r.Values.step(f.Steps[i])
+		if err != nil {
+			return stop("step %d: %v", i+1, err)
+		} else if err := r.step(ctx, i, s); err != nil {
+			return placed(err, fmt.Sprintf("step %d, %s", i+1, s))
 		}
 	}
 	if err := r.finish(ctx); err != nil {
@@ -101,24 +107,29 @@ func placed(err error, place string) error {
 }
 
 // gate returns what sees each request before it leaves.
-func (r *run) gate() func(browser.Exchange) error {
+func (r *run) gate(address string) func(browser.Exchange) error {
 	sending := func() error { return nil }
 	if r.Sending != nil {
 		sending = sync.OnceValue(r.Sending)
 	}
 	return func(e browser.Exchange) error {
-		if e.Writes() || r.submitting.Load() {
+		// Before any click, what goes to another site is for a counter.
+		if r.submitting.Load() || e.Writes() && (r.clicked.Load() || fetch.SameSite(address, e.URL) && (e.IsData || e.IsPage)) {
 			return sending()
 		}
 		return nil
 	}
 }
 
-func (r *run) step(ctx context.Context, i int) error {
-	s, err := r.Values.step(r.flow.Steps[i])
-	if err != nil {
-		return stop("%v", err)
+// refuseWrites keeps a page from sending, once the run has ended, what nobody would note.
+func refuseWrites(e browser.Exchange) error {
+	if e.Writes() {
+		return errors.New("the flow has ended")
 	}
+	return nil
+}
+
+func (r *run) step(ctx context.Context, i int, s Step) error {
 	v, target := s.does()
 	switch v {
 	case harvest:
@@ -127,6 +138,7 @@ func (r *run) step(ctx context.Context, i int) error {
 		return r.expect(ctx, target)
 	}
 	r.guard.warrants = warrants(cmp.Or(r.flow.Request, r.flow.Steps[i].asRequest()), r.Values)
+	r.last = !slices.ContainsFunc(r.flow.Steps[i+1:], func(later Step) bool { return later.Expect == "" && later.Extract == "" })
 	c, err := r.find(ctx, i, s)
 	switch {
 	case errors.Is(err, errAbsent):
@@ -137,7 +149,9 @@ func (r *run) step(ctx context.Context, i int) error {
 		return r.clickAll(ctx, s, c)
 	case v == tick || v == untick:
 		return r.tick(ctx, s, c)
-	case c.Role == browser.Select:
+	case read(target).isSecret() || read(nameOf(c)).isSecret():
+		return stop("%v", errPassword)
+	case c.Role == browser.Select || v == choose && c.Suggests:
 		return r.choose(ctx, *s.Value, c)
 	}
 	return r.fill(ctx, s, c)
@@ -164,10 +178,12 @@ func (r *run) look(ctx context.Context, quiet time.Duration) (err error) {
 	return err
 }
 
+// waits is how many times a run gives a page browser.Quiet to do something.
+const waits = 4
+
 // await reports whether the view comes to meet a condition. A page may act some time after its
 // last request.
 func (r *run) await(ctx context.Context, met func() bool) (bool, error) {
-	const waits = 4
 	for range waits {
 		if met() {
 			return true, nil

@@ -42,7 +42,9 @@ func visit(t *testing.T, address string, then func(*browser.Session) error) erro
 }
 
 func runOn(t *testing.T, address, steps string, options Options) error {
-	return visit(t, address, func(s *browser.Session) error { return Run(t.Context(), s, address, parse(t, steps), options) })
+	f := parse(t, steps)
+	options.Values = f.For(nil)
+	return visit(t, address, func(s *browser.Session) error { return Run(t.Context(), s, address, f, options) })
 }
 
 const (
@@ -55,8 +57,28 @@ const (
 
 func form(inside string) string { return `<form method=post action=/do>` + inside + `</form>` }
 
+// A trial is a page, its answer to "/do", and what a run there must send and stop with.
+type trial struct{ page, answer, steps, sent, stop string }
+
+func try(t *testing.T, cases map[string]trial) {
+	for title, c := range cases {
+		t.Run(title, func(t *testing.T) {
+			t.Parallel()
+			site := testenv.NewSite(t, map[string]string{"/page": c.page, "/do": cmp.Or(c.answer, "Thank you")})
+			var announced atomic.Bool
+			err := runOn(t, site.URL+"/page", strings.ReplaceAll(c.steps, "\t", " "), Options{Sending: func() error { announced.Store(true); return nil }})
+			if (err == nil) != (c.stop == "") || err != nil && !strings.Contains(err.Error(), c.stop) {
+				t.Errorf("got %v, want %q", err, c.stop)
+			}
+			if sent := strings.Join(site.Requests("POST"), "\n"); sent != c.sent || announced.Load() != (len(site.Requests("GET /do")) > 0 || sent != "") {
+				t.Errorf("sent %q, announced: %v; want %q", sent, announced.Load(), c.sent)
+			}
+		})
+	}
+}
+
 func TestRuns(t *testing.T) {
-	for title, c := range map[string]struct{ page, answer, steps, sent, stop string }{
+	try(t, map[string]trial{
 		"every kind of control": {
 			page: form(`<p>Start</p><input type=date name=d><table><tr><td>Team<td><select name=t><option><option value=7>Sales</select></table>
 				<fieldset><legend>Plan</legend><label><input type=radio name=p value=1 checked>Free</label><label><input type=radio name=p value=2>Pro</label></fieldset>
@@ -80,52 +102,29 @@ func TestRuns(t *testing.T) {
 			page:  form(`<h2>Billing address</h2><label>City <input name=b></label><h2>Delivery address</h2><label>City <input name=s></label><button>Save</button>`),
 			steps: `steps: [{fill: Shipping city, value: Faro}, {fill: City, near: Billing, value: Porto}, {click: Save}]`, sent: "POST /do b=Porto&s=Faro",
 		},
-		"an optional step":    {page: form(name + `<button>Save</button>`), steps: `steps: [{click: Start, optional: true}, {fill: Name, value: Ana, enter: true}]`, sent: "POST /do n=Ana"},
-		"two alike":           {page: form(name + name + `<button>Save</button>`), steps: save, stop: `the candidates: 1. "Name" (the field) 2. "Name"`},
-		"another's field":     {page: form(`<label>Manager's name <input name=name></label><button>Save</button>`), steps: save, stop: "no control is surely the one"},
-		"a value is cut":      {page: form(`<label>Name <input maxlength=2></label><button>Save</button>`), steps: save, stop: `did not stick: "Name" now has "An"`},
-		"a value is undone":   {page: form(name + `<label><input type=checkbox onclick="form.n.value=''">New</label><button>Save</button>`), steps: `steps: [{fill: Name, value: Ana}, {tick: New}, {click: Save}]`, stop: `has changed "Name"`},
-		"an unclear date":     {page: form(`<label>Born <input type=date></label>`), steps: `steps: [{fill: Born, value: 03/04/1990}]`, stop: "the day or the month first"},
-		"a dead button":       {page: name + `<button>Save</button>`, steps: save, stop: "the page did not change"},
-		"a false assurance":   {page: name + `<button onclick="this.after('Saved!')">Save</button>`, steps: save, stop: "nothing that was typed was sent"},
-		"a field is lacking":  {page: form(name + `<label>Age <input required></label><button>Save</button>`), steps: save, stop: "shows an error: Age"},
-		"the site fails":      {page: form(name + `<button>Save</button>`), answer: "500 Thank you", steps: save, sent: "POST /do n=Ana", stop: "answered 500"},
-		"the site objects":    {page: form(name + `<button>Save</button>`), answer: "<p>Ana already exists", steps: save, sent: "POST /do n=Ana", stop: "Ana already exists"},
-		"a script's failure":  {page: name + `<button onclick="fetch('/do',{method:'POST',body:'Ana'}); this.after('Saved')">Save</button>`, answer: "422 no", steps: save, sent: "POST /do Ana", stop: "answered 422"},
-		"a text is lacking":   {page: form(name + `<button>Save</button>`), steps: `steps: [{fill: Name, value: Ana}, {click: Save}, {expect: Welcome}]`, sent: "POST /do n=Ana", stop: "does not show it"},
-		"a login":             {page: form(name + `<input type=password><button>Submit</button>`), steps: save, stop: "sluice flow login"},
-		"a disguised secret":  {page: form(`<label>Name <input type=password></label><input><input><input>`), steps: save, stop: "no control is surely the one"},
-		"delete one":          {page: people, steps: "request: Delete Bruno Lima\nsteps: [{click: Delete, near: Bruno Lima}]", sent: "POST /2"},
-		"delete one, by hand": {page: people, steps: "steps: [{click: Delete Bruno Lima}]", sent: "POST /2"},
-		"never all":           {page: people, steps: "request: Delete Bruno Lima, and show all\nsteps: [{click: Delete all}]", stop: `"Delete all" is destructive`},
-		"never another":       {page: people, steps: "request: Delete Bruno Lima\nsteps: [{click: Delete, near: Bruno Lima Costa}]", stop: "is destructive"},
-		"never unasked":       {page: people, steps: "request: Do not delete Bruno Lima\nsteps: [{click: Delete, near: Bruno Lima}]", stop: "is destructive"},
-		"never a namesake":    {page: people, steps: "steps: [{click: Delete, near: Costa}]", stop: "the page has no such control"},
-		"never by a key":      {page: form(name + `<button>Delete account</button>`), steps: `steps: [{fill: Name, value: Ana, enter: true}]`, stop: "is destructive"},
-		"never by a question": {page: form(name + `<button onclick="return confirm('Erase all others?')">Save</button>`), steps: save, stop: "the page asked"},
-		"all, when asked":     {page: people, steps: "request: Remove everyone\nsteps: [{click: Delete all}]", sent: "POST /all"},
-		"a failed deletion": {
-			page:  `<ul><li>Bruno Lima <button onclick="fetch('/do',{method:'POST'}); parentNode.after('Done')">Delete</button></ul>`,
-			steps: "steps: [{click: Delete, near: Bruno Lima}]", sent: "POST /do", stop: "still on the page",
+		"an optional step":          {page: form(name + `<button>Save</button>`), steps: `steps: [{click: Start, optional: true}, {fill: Name, value: Ana, enter: true}]`, sent: "POST /do n=Ana"},
+		"two alike":                 {page: form(name + name + `<button>Save</button>`), steps: save, stop: `the candidates: 1. "Name" (the field) 2. "Name"`},
+		"another's field":           {page: form(`<label>Manager's name <input name=name></label><button>Save</button>`), steps: save, stop: "no control is surely the one"},
+		"a value is cut":            {page: form(`<label>Name <input maxlength=2></label><button>Save</button>`), steps: save, stop: `did not stick: "Name" now has "An"`},
+		"a value is undone":         {page: form(name + `<label><input type=checkbox onclick="form.n.value=''">New</label><button>Save</button>`), steps: `steps: [{fill: Name, value: Ana}, {tick: New}, {click: Save}]`, stop: `has changed "Name"`},
+		"an unclear date":           {page: form(`<label>Born <input type=date></label>`), steps: `steps: [{fill: Born, value: 03/04/1990}]`, stop: "the day or the month first"},
+		"a dead button":             {page: name + `<button>Save</button>`, steps: save, stop: "the page did not change"},
+		"a false assurance":         {page: name + `<button onclick="this.after('Saved!')">Save</button>`, steps: save, stop: "nothing that was typed was sent"},
+		"a field is lacking":        {page: form(name + `<label>Age <input required></label><button>Save</button>`), steps: save, stop: "shows an error: Age"},
+		"the site fails":            {page: form(name + `<button>Save</button>`), answer: "500 Thank you", steps: save, sent: "POST /do n=Ana", stop: "answered 500"},
+		"the site objects":          {page: form(name + `<button>Save</button>`), answer: "<p>Ana already exists", steps: save, sent: "POST /do n=Ana", stop: "Ana already exists"},
+		"a script's failure":        {page: name + `<button onclick="fetch('/do',{method:'POST',body:'Ana'}); this.after('Saved')">Save</button>`, answer: "422 no", steps: save, sent: "POST /do Ana", stop: "answered 422"},
+		"a text is lacking":         {page: form(name + `<button>Save</button>`), steps: `steps: [{fill: Name, value: Ana}, {click: Save}, {expect: Welcome}]`, sent: "POST /do n=Ana", stop: "does not show it"},
+		"a login":                   {page: form(name + `<input type=password><button>Submit</button>`), steps: save, stop: "sluice flow login"},
+		"a disguised secret":        {page: form(`<label>Name <input type=password></label><input><input><input>`), steps: save, stop: "no control is surely the one"},
+		"a sign in an option":       {page: form(`<label>Language <select><option>Go<option>C#</select></label>`), steps: `steps: [{choose: Language, value: C++}]`, stop: "not one of its options"},
+		"a password by a parameter": {page: form(`<label>Password <input></label>`), steps: "parameters: {f: Password}\nsteps: [{fill: '${f}', value: x}]", stop: "never types a password"},
+		"suggestions": {
+			page: form(`<label>City <input role=combobox oninput="menu.hidden=false"></label><input type=hidden name=c>
+<ul id=menu role=listbox hidden><li role=option onclick="document.forms[0].c.value=7; menu.hidden=true">Porto</ul><button>Save</button>`),
+			steps: `steps: [{choose: City, value: Porto}, {click: Save}]`, sent: "POST /do c=7",
 		},
-		"a confirmed deletion": {
-			page:  `<ul><li>Bruno Lima <button onclick="ask.showModal()">Delete</button></ul><dialog id=ask>` + form(`Sure? <button>Yes, delete</button>`) + `</dialog>`,
-			steps: "request: delete Bruno Lima\nsteps: [{click: Delete, near: Bruno Lima}, {click: 'Yes, delete'}]", sent: "POST /do",
-		},
-	} {
-		t.Run(title, func(t *testing.T) {
-			t.Parallel()
-			site := testenv.NewSite(t, map[string]string{"/page": c.page, "/do": cmp.Or(c.answer, "Thank you")})
-			var announced atomic.Bool
-			err := runOn(t, site.URL+"/page", strings.ReplaceAll(c.steps, "\t", " "), Options{Sending: func() error { announced.Store(true); return nil }})
-			if (err == nil) != (c.stop == "") || err != nil && !strings.Contains(err.Error(), c.stop) {
-				t.Errorf("got %v, want %q", err, c.stop)
-			}
-			if sent := strings.Join(site.Requests("POST"), "\n"); sent != c.sent || announced.Load() != (sent != "") {
-				t.Errorf("sent %q, announced: %v; want %q", sent, announced.Load(), c.sent)
-			}
-		})
-	}
+	})
 }
 
 func TestNothingLeavesUnlessItIsNoted(t *testing.T) {

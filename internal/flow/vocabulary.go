@@ -42,7 +42,7 @@ var fields = []string{
 	"newsletter, mailing list",
 	"terms, terms and conditions, terms conditions, terms of service, terms of use, conditions, agb",
 	"available, in stock",
-	"password, passwd, passphrase, passcode, pass code, pwd, pin, one time code, passwort, kennwort, mot de passe, contraseña, senha",
+	"password, passwd, passphrase, passcode, pass code, pwd, card pin, one time code, passwort, kennwort, mot de passe, contraseña, senha, palavra passe, wachtwoord, пароль",
 	"card number, credit card, cvv, cvc",
 	"amount, sum, total, value, betrag, montant, importe",
 	"salary, wage, compensation",
@@ -129,26 +129,34 @@ var (
 	secrets = ideaSet(`password, card number`)
 	// submitting are the ideas for which a form's button may stand.
 	submitting = ideaSet(`save, add, register, update, apply, done, finish, ok, go, confirm, search, filter, book, request, post`)
-	harms      = ideaSet(`delete, deactivate, pay, archive, reset, refund, transfer`)
+	harms      = ideaSet(`delete, deactivate, pay, archive, reset, overwrite, refund, transfer`)
 	// cancellable is what "cancel" destroys. Alone it only closes a dialog.
 	cancellable = ideaSet(`order, subscription, booking, reservation, account, membership, plan, appointment, all`)
-	// harmless is what may be removed or reset at no loss.
+	// harmless is what may be reset at no loss.
 	harmless = ideaSet(`filter, search, selection, sort`)
 	assent   = ideaSet(`yes, ok, confirm, sure, anyway`)
 
+	// changing are the ideas of a control that changes something on the site, unless it only opens a form.
+	changing = ideaSet(`save, add, register, update, finish, confirm, book, post, publish, accept, reject, duplicate`)
+	// reading are those of one that only asks for data, even by a POST.
+	reading = ideaSet(`search, filter, more, next, view, sort, go, apply`)
+
 	// lasting are the buttons that leave something behind.
-	lasting = list(`save, create, register, sign up, send, book, reserve, post, publish`)
-	// The ways out of a banner, the most private first.
-	dismissals = [][]string{
-		list(`reject, decline, refuse, deny, necessary, essential, required only, no thanks, no thank you, not now, maybe later, ablehnen, refuser, rechazar`),
-		list(`close, dismiss, skip, x, schließen, fermer, cerrar`),
-	}
+	lasting = list(`save, create, register, sign up, send, book, reserve, post, publish, approve, add to cart, add to basket, add to bag`)
+	// closings shut a dialog without answering it.
+	closings = list(`close, dismiss, skip, x, no thanks, no thank you, not now, maybe later, schließen, fermer, cerrar`)
+	refusals = list(`reject, decline, refuse, deny, necessary, essential, required only, ablehnen, refuser, rechazar`)
 	consents = list(`accept, agree, allow, ok, okay, got it, understand, understood, continue, akzeptieren, zustimmen, accepter, aceptar`)
+	signIns  = list(`sign in, log in, login, anmelden, connexion, iniciar sesión`)
 	// unfolding are the buttons that open a section without saying so in their markup.
 	unfolding  = list(`more options, more details, more fields, more filters, advanced, additional, optional details, show filters, expand`)
 	negations  = list(`not, never, dont, without, no, except, avoid`)
 	complaints = list(`error, invalid, failed, failure, could not, couldnt, cannot, cant, unable, not saved, not valid, not allowed, not be saved, already exists,
-		already taken, already registered, already in use, is required, must be, try again, went wrong, denied, rejected, problem, expired, fehler, erreur`)
+		already taken, is taken, already registered, already in use, try again, went wrong, denied, rejected, problem, expired, fehler, erreur`)
+	// demands are complaints only on a form that was sent and is still there.
+	demands = list(`is required, must be`)
+	// musings have the words of a complaint, and are none.
+	musings = list(`if, cannot be undone, cant be undone, cannot be reversed, no error, no errors, 0 errors, without error, without errors, no problem`)
 
 	yes = setOf(list(`yes, y, true, 1, x, on, checked, ticked, ja, oui, si, sim, wahr, vrai`)...)
 	no  = setOf(list(`, no, n, false, 0, off, unchecked, nein, non, nao, falsch, faux`)...)

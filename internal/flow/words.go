@@ -15,14 +15,17 @@ type phrase struct {
 	ideas []string // each synonym replaced by the first of its kind
 }
 
-func split(text string) []string {
-	text = strings.Map(func(r rune) rune {
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) || r == '\'' || r == '’' {
 			return -1
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(text))
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func split(text string) []string {
+	return strings.FieldsFunc(fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func singular(word string) string {
@@ -62,6 +65,8 @@ func read(text string) phrase {
 
 func (p phrase) hasAny(ideas set) bool { return slices.ContainsFunc(p.ideas, ideas.has) }
 
+func (p phrase) isSecret() bool { return p.hasAny(secrets) || p.plain == "pin" }
+
 // says reports whether one of some wordings stands in the phrase.
 func (p phrase) says(wordings []string) bool {
 	return slices.ContainsFunc(wordings, func(wording string) bool { return contains(p.plain, wording) })
@@ -74,6 +79,10 @@ func contains(text, part string) bool {
 
 // without returns the words that are in none of the other lists.
 func without(words []string, others ...[]string) []string {
+	const few = 32
+	if len(words) > few { // the lines of a page
+		return slices.DeleteFunc(slices.Clone(words), setOf(slices.Concat(others...)...).has)
+	}
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
 		return slices.ContainsFunc(others, func(other []string) bool { return slices.Contains(other, word) })
 	})

@@ -11,7 +11,7 @@ import (
 // Mark stands where something was removed.
 const Mark = "[removed]"
 
-const passwordWord = `(?i)(?:\b(?:pass(?:word|wd|code|phrase|wort)|pwd?|kennwort|mot de passe|contraseña|senha|wachtwoord)\b|пароль|パスワード|密码)`
+const passwordWord = `(?i)(?:\b(?:pass(?:word|wd|code|phrase|wort)|pwd?|kennwort|mot de passe|contraseña|senha|palavra-passe|wachtwoord)\b|пароль|パスワード|密码)`
 
 var (
 	// stated is a password that is announced, to the end of its clause: "password: X", "the

@@ -68,7 +68,7 @@ func (v *Visitor) browse(ctx context.Context, t Target) (sent, shown *fetch.Resp
 }
 
 // blame explains a poor record by a request of its page that failed. If that was to the page's own
-// site and may pass, it returns the error.
+// site and may pass, or left the page a shell, it returns the error.
 func blame(record *extract.Record, page string, missed []browser.Exchange) error {
 	note := ""
 	for _, e := range missed {
@@ -79,6 +79,9 @@ func blame(record *extract.Record, page string, missed []browser.Exchange) error
 		what := fmt.Sprintf("the page's request for %s%.80s failed: ", address.Host, address.Path)
 		if later, ok := errors.AsType[*fetch.Later](e.Failure); ok && fetch.SameSite(page, e.URL) {
 			return &fetch.Later{Cause: later.Cause, Wait: later.Wait, Reason: what + later.Reason}
+		}
+		if record.Shell && e.IsData && fetch.SameSite(page, e.URL) { // what it shows is an apology
+			return &fetch.Refusal{Status: Failure(e.Failure).Status, Reason: what + e.Failure.Error()}
 		}
 		note = cmp.Or(note, what+e.Failure.Error())
 	}

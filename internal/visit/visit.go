@@ -87,12 +87,14 @@ func (v *Visitor) Revisit(ctx context.Context, t Target, before Seen, last extra
 		return last, now, nil
 	}
 	record, err := v.extract(ctx, page, t.Options)
-	if missing := v.browsers.Missing(); record.Shell && (t.Content != nil || missing != nil) {
-		if record.Shell = false; t.Content == nil {
-			record.Reason = because(record.Reason, "the page is left to its scripts, and "+missing.Error())
-		}
-	}
+	record.Shell = record.Shell && t.Content == nil
 	return record, now, err
+}
+
+// Unrendered returns a Shell as the last word on its page, with why there is no browser for it.
+func Unrendered(record extract.Record, missing error) extract.Record {
+	record.Shell, record.Reason = false, because(record.Reason, "the page is left to its scripts, and "+missing.Error())
+	return record
 }
 
 func (v *Visitor) extract(ctx context.Context, page *fetch.Response, options extract.Options) (extract.Record, error) {

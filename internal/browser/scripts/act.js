@@ -15,6 +15,7 @@ function announce(element) {
 function aim(id) {
   const element = present(id), face = element && faceOf(element);
   if (!face) return GONE;
+  listen();
   for (const opens of [element.closest("a[target]"), element.form]) opens?.removeAttribute("target"); // stay in this tab
   face.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   const box = face.getClientRects()[0];
@@ -26,8 +27,9 @@ function aim(id) {
   return { state: "covered" };
 }
 
-// write types as a paste would, so that a page's own scripts take notice.
-function write(id, text) {
+// write types as a paste would, so that a page's own scripts take notice. A field shows its
+// suggestions only while the cursor stays.
+function write(id, text, stay) {
   const element = present(id);
   if (!element) return GONE;
   element.focus();
@@ -40,7 +42,7 @@ function write(id, text) {
     document.execCommand(text ? "insertText" : "delete", false, text);
   }
   element.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true }));
-  element.blur();
+  if (!stay) element.blur();
   return DONE;
 }
 
@@ -53,6 +55,7 @@ function choose(id, index) {
 }
 
 function enter(id) {
+  listen();
   present(id)?.focus();
   return present(id) ? { state: "ready" } : GONE;
 }

@@ -7,7 +7,8 @@ new MutationObserver(() => (changedAt = performance.now())).observe(document, {
 });
 
 function rested() {
-  return document.readyState === "loading" ? 0 : performance.now() - changedAt;
+  const text = document.body?.innerText ?? "", waiting = text.length < 400 && /^\W*(loading|please wait)\b/im.test(text);
+  return waiting || document.readyState === "loading" ? 0 : performance.now() - changedAt;
 }
 
 // childrenOf returns what is shown inside a node, through shadow roots and slots.

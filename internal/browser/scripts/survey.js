@@ -7,6 +7,10 @@ const CONTROLS = FIELDS + "," + PRESSED;
 const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, summary, caption, [role=heading]";
 const ERRORS = /(^|[\s_-])(errors?|errorlist|danger|invalid|failure|failed)($|[\s_-])/i;
 
+const DECORATED = "button, a, [role=button], .btn, .badge, .tag, .label, .chip";
+// SOMEBODY_ELSE heads a column that names another than the row's own subject.
+const SOMEBODY_ELSE = /\b(manager|supervisor|owner|assign\w*|by|reports to|parent|referr\w*|approver|author|contact)\b/i;
+
 const elements = [null], ids = new WeakMap();
 function idOf(element) {
   if (!element) return 0;
@@ -51,7 +55,7 @@ function isSeen(element) {
 
 // faceOf returns what a person would click for a control: a styled box is often just its label.
 function faceOf(element) {
-  if (isSeen(element)) return element;
+  if (isSeen(element) || (element.matches("select[aria-hidden=true]") && isLaidOut(element))) return element; // a script draws it
   return element.matches("[type=checkbox], [type=radio]") ? [...(element.labels ?? [])].find(isSeen) : undefined;
 }
 
@@ -70,6 +74,7 @@ function wordsOf(root) {
 function roleOf(element) {
   const type = element.localName === "input" ? element.type : "", role = element.role;
   if (type === "password" || /password|one-time-code/.test(element.autocomplete ?? "")) return "password";
+  if (type === "text" && getComputedStyle(element).webkitTextSecurity !== "none") return "password";
   if (type === "checkbox" || role === "checkbox" || role === "switch") return "checkbox";
   if (type === "radio" || role === "radio") return "radio";
   if (["submit", "button", "reset", "image", "file"].includes(type)) return "button";
@@ -78,6 +83,8 @@ function roleOf(element) {
   if (role === "option") return "option";
   return element.localName === "a" && !role ? "link" : "button";
 }
+
+const columnOf = (element) => element.closest("table")?.tHead?.rows[0]?.cells[element.closest("td")?.cellIndex];
 
 // beside returns the text that stands next to a field, or a group of them, that has no label.
 function beside(element, direction) {
@@ -102,7 +109,7 @@ function namesOf(element, role) {
   const ticked = role === "checkbox" || role === "radio";
   const names = distinct([...[...(element.labels ?? [])].map(wordsOf), ...given, ticked ? wordsOf(element) : ""]);
   if (!names.length) {
-    const column = element.closest("table")?.tHead?.rows[0]?.cells[element.closest("td")?.cellIndex];
+    const column = columnOf(element);
     names.push(column ? wordsOf(column) : (ticked && beside(element, "nextSibling")) || beside(element, "previousSibling"));
   }
   return distinct([...names, element.getAttribute("placeholder"), element.title]);
@@ -132,6 +139,12 @@ class Survey {
       }
       return { texts: distinct(texts), plain };
     });
+  }
+
+  // mentions returns the texts of a row that stand under a heading such as "Manager".
+  mentions(row) {
+    return this.once("mentions", row, () =>
+      [...(row.cells ?? [])].slice(1).filter((cell) => SOMEBODY_ELSE.test(columnOf(cell)?.textContent ?? "")).flatMap((cell) => this.cells(cell).texts));
   }
 
   // recordOf returns the table row, list item or card that a control belongs to.
@@ -169,7 +182,7 @@ class Survey {
       const modal = node.matches("dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
       const fixed = ["fixed", "sticky"].includes(getComputedStyle(node).position);
       if (outer || !(modal || fixed) || node.querySelector("main, h1")) return outer;
-      if (/cookie|consent|tracking|gdpr/i.test(node.textContent) && node.textContent.length < 4000) return "cookies";
+      if (isCookieBanner(node)) return "cookies";
       const box = node.getBoundingClientRect();
       return modal || (box.width > innerWidth * 0.8 && box.height > innerHeight * 0.8) ? "modal" : "";
     });
@@ -203,6 +216,7 @@ class Survey {
       aside: !!element.closest("nav, aside, footer, body > header, [role=navigation], [role=complementary], [role=contentinfo]"),
       submits: !!element.form && ["submit", "image"].includes(element.type), opener: idOf(opener),
       expands: element.ariaExpanded === "false" || element.matches("details:not([open]) > summary, [role=tab][aria-selected=false]"),
+      suggests: role === "field" && (element.role === "combobox" || /list|both/.test(element.ariaAutoComplete ?? "")),
       disabled: element.matches(":disabled, [aria-disabled=true], input[readonly]:not([role=combobox])"),
       value: valueOf(element, role), checked: element.checked ?? element.ariaChecked === "true",
       options: [...(element.options ?? [])].map((option) => ({ text: tidy(option.text), value: tidy(option.value) })),
@@ -226,6 +240,12 @@ class Survey {
   }
 }
 
+function isCookieBanner(node) {
+  const text = node.textContent;
+  return text.length < 4000 && !node.querySelector("textarea, select, input:not([type]), [type=text], [type=email], [type=number]") &&
+    (/cookie/i.test(text) ? /\bus(e|es|ing)\b|privacy|consent|accept|akzept|acept|aceit|agree|allow|reject|policy|necessary|essential|got it/i.test(text) : /consent|tracking/i.test(text) && /privacy|gdpr/i.test(text));
+}
+
 function leadOf(element) {
   if (element.form && element.type === "submit") return [idOf(element.form), element.getAttribute("formaction"), element.name, element.value].join(" ");
   return element.localName === "a" && !/^(#|javascript:)/i.test(element.getAttribute("href")) ? String(element.href) : "";
@@ -236,16 +256,37 @@ function valueOf(element, role) {
   return role === "field" ? String(element.value ?? element.innerText).toWellFormed() : "";
 }
 
+// passed holds what the page has put up since it was last acted on, though that may have gone again.
+const passed = new Set();
+const additions = new MutationObserver((changes) => {
+  for (const node of changes.flatMap((change) => [...change.addedNodes])) {
+    if (passed.size < MAX_ROW && node.isConnected && node.textContent.length < MAX_TEXT) for (const below of walk(node)) if (isNotice(below)) passed.add(below.data);
+  }
+});
+
+function listen() {
+  passed.clear();
+  additions.observe(document, { subtree: true, childList: true });
+}
+
+const isShownText = (node) => node.nodeType === Node.TEXT_NODE && /\p{L}/u.test(node.data) && isLaidOut(parentOf(node));
+// isData tells a table of records from one that lays out a form.
+const isData = (element) => element.closest("tr") && !element.closest("form tr")?.querySelector("input:not([type=checkbox], [type=hidden]), select, textarea");
+const isNotice = (node) => isShownText(node) && node.data.trim().length < MAX_TEXT && !parentOf(node).closest("option, label, a, button") && !isData(parentOf(node));
+const isError = (element) =>
+  ERRORS.test(element.getAttribute("class") ?? "") && !element.closest(DECORATED) && !isData(element) && !holds(element, FIELDS) && isSeen(element);
+
 function survey() {
+  const room = { link: MAX_CONTROLS, other: MAX_CONTROLS };
   const s = new Survey(), controls = [], notices = [], errors = [], lines = [document.body?.innerText ?? ""];
   for (const node of document.body ? walk(document.body) : []) {
     if (isElement(node)) {
-      const control = controls.length < MAX_CONTROLS && node.matches(CONTROLS) && s.control(node);
+      const control = node.matches(CONTROLS) && room[node.localName === "a" ? "link" : "other"]-- > 0 && s.control(node);
       if (control) controls.push(control);
-      if (ERRORS.test(node.getAttribute("class") ?? "") && !node.closest("td") && !holds(node, FIELDS) && isSeen(node)) errors.push(wordsOf(node));
-    } else if (node.nodeType === Node.TEXT_NODE && /\p{L}/u.test(node.data) && isLaidOut(parentOf(node))) {
+      if (isError(node)) errors.push(wordsOf(node));
+    } else if (isShownText(node)) {
       if (node.getRootNode() !== document) lines.push(node.data);
-      if (node.data.trim().length < MAX_TEXT && !parentOf(node).closest("tr, option, label, a, button")) notices.push(node.data);
+      if (isNotice(node)) notices.push(node.data);
     }
   }
   // What holds two controls of one name is a list, and no record.
@@ -253,12 +294,13 @@ function survey() {
     const holders = new Set(same.flatMap((control) => (control.record && same.length > 1 ? [...ancestors(control.record)] : [])));
     for (const control of same) {
       control.row = control.record && !holders.has(control.record) ? s.cells(control.record).texts : [];
+      control.mentions = control.row.length ? s.mentions(control.record) : [];
       delete control.record;
     }
   }
   controls.push(...s.groups(controls.filter((control) => control.role === "radio")));
   return {
     url: location.href, title: tidy(document.title), heading: tidy(document.querySelector("h1")?.innerText), document: performance.timeOrigin, controls,
-    lines: lines.join("\n").toWellFormed().split(/[\n\t]+/).map((line) => line.trim()).filter(Boolean), notices: distinct(notices), errors: distinct(errors),
+    lines: lines.join("\n").toWellFormed().split(/[\n\t]+/).map((line) => line.trim()).filter(Boolean), notices: distinct([...notices, ...passed]), errors: distinct(errors),
   };
 }
