@@ -11,7 +11,8 @@ RUN micromamba create --yes --prefix /opt/onnx --override-channels --channel con
 
 FROM debian:bookworm-slim
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends ca-certificates \
+ && apt-get install --yes --no-install-recommends ca-certificates chromium \
+ && echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --no-sandbox"' > /etc/chromium.d/container \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --create-home --uid 10001 sluice \
  && install --directory --owner sluice /var/cache/sluice

@@ -19,8 +19,15 @@ export async function collectionsPage() {
 export function dataColumns(columns, all, kept) {
   return columns.filter((c) => c.name === kept || all.some((data) => at(data, c.path) != null)).slice(0, MAX_COLUMNS).map((c) => ({
     name: c.name, title: c.name, kind: ["number", "integer"].includes(c.type) ? "number" : "cell",
-    cell: ({ data }) => text(at(data, c.path)).slice(0, MAX_CELL),
+    cell: aligned(all.map((data) => at(data, c.path)), ({ data }) => at(data, c.path)),
   }));
+}
+
+// aligned writes a column's numbers with two decimals, if that suits them all and some have any.
+function aligned(values, valueOf) {
+  const numbers = values.filter((value) => typeof value === "number");
+  const cents = !numbers.every(Number.isInteger) && numbers.every((number) => Number(number.toFixed(2)) === number);
+  return (row) => (cents && typeof valueOf(row) === "number" ? valueOf(row).toFixed(2) : text(valueOf(row)).slice(0, MAX_CELL));
 }
 
 export async function collectionPage(query, name) {

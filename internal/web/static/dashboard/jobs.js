@@ -26,7 +26,7 @@ export async function jobsPage(query) {
     { title: "State", cell: (job) => badge(job.state) },
     { title: "Progress", kind: "grow", cell: (job) => [progress(job), h("small", tally(job))] },
     { title: "Into", kind: "spare", cell: destination },
-    { title: "Schedule", kind: "spare", cell: (job) => job.schedule },
+    { title: "Schedule", kind: "spare tight", cell: (job) => job.schedule },
     { title: "Submitted", kind: "spare tight", cell: (job) => when(job.created_at) },
   ];
   const none = empty("No jobs yet", "Try a page with a schema, and queue it. Or submit a list from a terminal:",

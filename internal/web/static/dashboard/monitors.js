@@ -32,8 +32,8 @@ export async function monitorsPage() {
       schedules.length + watches.length > 0 && !workers && noWorker(),
       section("Schedules", schedules.length ? table(scheduleColumns, schedules)
         : empty("No schedules", "Any job can recur:", command("enqueue extract --schema product --from urls.txt --every 1d --alert changed:price"))),
-      section("Watches", watches.length ? table(watchColumns, watches) : empty("No watches", "Hear when Hacker News mentions something:", command("enqueue hn watch 'postgres OR pgvector'"))),
       section("Alerts", alerts.length ? table(alertColumns, alerts) : empty("No alerts", "They come from watches, and from jobs that have --alert.")),
+      section("Watches", watches.length ? table(watchColumns, watches) : empty("No watches", "Hear when Hacker News mentions something:", command("enqueue hn watch 'postgres OR pgvector'"))),
     ],
   };
 }
