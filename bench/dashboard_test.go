@@ -55,7 +55,7 @@ func BenchmarkDashboard(b *testing.B) {
 	listener, err := new(net.ListenConfig).Listen(b.Context(), "tcp", "127.0.0.1:0")
 	testenv.Must(b, err)
 	go func() { _ = (&web.Server{Service: service.New(b.Context(), a)}).Serve(b.Context(), listener) }()
-	late := base64.RawURLEncoding.EncodeToString([]byte(`{"v": "99", "i": 0}`))
+	late := base64.RawURLEncoding.EncodeToString([]byte(`{"o": "price false", "v": "99", "i": 0}`))
 	page := tab.New(b)
 	page.Open("http://" + listener.Addr().String())
 	for _, c := range []struct{ name, route, shows string }{

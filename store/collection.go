@@ -53,17 +53,18 @@ func (c Collection) check(ctx context.Context, tx pgx.Tx) error {
 		return fmt.Errorf("%w %q: that name stands for Hacker News", ErrCollection, c.Name)
 	}
 	var held, given any // two JSON documents
-	err := tx.QueryRow(ctx, `SELECT schema FROM collections WHERE name = $1`, c.Name).Scan(&held)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return nil
-	} else if err != nil {
+	var sound bool
+	err := tx.QueryRow(ctx, `SELECT (SELECT schema FROM collections WHERE name = $1), pg_input_is_valid($2, 'jsonb')`, c.Name, string(c.Schema)).Scan(&held, &sound)
+	if err == nil && !sound {
+		return fmt.Errorf(`%w %q: its schema has a character that cannot be stored, such as \u0000`, ErrCollection, c.Name)
+	} else if err != nil || held == nil {
 		return err
 	}
 	if err := json.Unmarshal(c.Schema, &given); err != nil {
 		return err
 	}
 	if at, changed := breakingChange(held, given, "", false); changed {
-		return fmt.Errorf("%w %q has another schema (they differ at %s), and only optional fields may be added to it: choose another --collection", ErrCollection, c.Name, at)
+		return fmt.Errorf("%w %q has another schema (they differ at %s), and only optional fields may be added to it: choose another collection", ErrCollection, c.Name, at)
 	}
 	return nil
 }

@@ -81,7 +81,9 @@ func (c Condition) sql(p *params) string {
 	case c.Numeric:
 		return fmt.Sprintf("CASE jsonb_typeof(%s) WHEN 'number' THEN %[2]s::numeric %[3]s %[4]s::numeric ELSE %[2]s %[3]s %[4]s END", member, text, c.Operator, value)
 	}
-	if isDay.MatchString(c.Value) { // which a time on that day equals
+	if _, err := time.Parse(time.RFC3339, c.Value); err == nil {
+		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%[1]s, 'timestamptz') AND pg_input_is_valid(%[3]s, 'timestamptz') THEN %[1]s::timestamptz %[2]s %[3]s::timestamptz END", text, c.Operator, value)
+	} else if isDay.MatchString(c.Value) { // which a time on that day equals
 		text = "left(" + text + ", 10)"
 	}
 	return fmt.Sprintf(`lower(%s) %s lower(%s)`, text, c.Operator, value)

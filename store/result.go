@@ -43,6 +43,11 @@ type ResultQuery struct {
 	Status, Reason string // any, if empty
 }
 
+// hnResult has the data of the item i, if that stands for one of Hacker News.
+const hnResult = `(
+		SELECT json_build_object('data', to_jsonb(h) - 'indexed' - 'embed') FROM hn_items h
+		WHERE i.kind = 'hn' AND i.status = 'ok' AND h.id = substring(i.key FROM '^hn:(\d+)$')::bigint)`
+
 // ResultPage has the open items too, so that paging through a running job skips none.
 func (s *Store) ResultPage(ctx context.Context, q ResultQuery) iter.Seq2[Result, error] {
 	read := func(row pgx.CollectableRow) (r Result, err error) {
@@ -50,7 +55,7 @@ func (s *Store) ResultPage(ctx context.Context, q ResultQuery) iter.Seq2[Result,
 		return r, err
 	}
 	return stream(ctx, s, read, `
-		SELECT coalesce(result, '{}'), i.id, coalesce((SELECT name FROM collections WHERE id = collection_id), ''), key, url, input, now.status, coalesce(reason, '')
+		SELECT coalesce(`+hnResult+`, result, '{}'), i.id, coalesce((SELECT name FROM collections WHERE id = collection_id), ''), key, url, input, now.status, coalesce(reason, '')
 		FROM items i, LATERAL (SELECT coalesce(status, (SELECT 'cancelled' FROM jobs WHERE id = $1 AND cancelled_at IS NOT NULL), 'pending') AS status) now
 		WHERE job_id = $1 AND i.id > $2 AND NOT folded AND $4 IN (now.status, '') AND $5 IN (reason, '') ORDER BY i.id LIMIT $3`,
 		pgx.QueryExecModeExec, q.Job, q.After, q.Limit, storable(q.Status), storable(q.Reason)) // planned anew, since jobs differ so in size

@@ -1,14 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
-	"strconv"
-	"strings"
+	"regexp"
 
 	"github.com/jackc/pgx/v5"
 
@@ -36,10 +36,11 @@ type TableQuery struct {
 }
 
 // ErrCursor refuses an After that no Row had.
-var ErrCursor = errors.New("after is not the next of an earlier page")
+var ErrCursor = errors.New("after is not the next of an earlier page under this sort")
 
 // A cursor is a row's place in the order.
 type cursor struct {
+	Order   string  `json:"o"`
 	Value   *string `json:"v"`
 	ID      int64   `json:"i"`
 	Element int     `json:"e"`
@@ -51,8 +52,11 @@ func (q TableQuery) sortValue(p *params, data string) (value, kind string) {
 		return "NULL::text", "text"
 	}
 	text := fmt.Sprintf("(%s #>> %s::text[])", data, p.add(q.Sort.Path))
-	if q.Sort.Type == "number" || q.Sort.Type == "integer" {
-		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%s, 'float8') THEN %[1]s::float8 END", text), "float8"
+	switch {
+	case q.Sort.Type == "number" || q.Sort.Type == "integer":
+		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%s, 'numeric') THEN %[1]s::numeric END", text), "numeric"
+	case q.Sort.Format == "date-time":
+		return fmt.Sprintf("CASE WHEN pg_input_is_valid(%s, 'timestamptz') THEN extract(epoch FROM %[1]s::timestamptz) END", text), "numeric"
 	}
 	return fmt.Sprintf(`lower(left(%s, 100)) COLLATE "C"`, text), "text"
 }
@@ -71,7 +75,7 @@ func (s *Store) Table(ctx context.Context, q TableQuery) iter.Seq2[Row, error] {
 	following := "true"
 	if q.After != "" {
 		var last cursor
-		if encoded, err := base64.RawURLEncoding.DecodeString(q.After); err != nil || json.Unmarshal(encoded, &last) != nil || !last.suits(kind) {
+		if encoded, err := base64.RawURLEncoding.DecodeString(q.After); err != nil || json.Unmarshal(encoded, &last) != nil || last.Order != q.order() || !last.suits(kind) {
 			return func(yield func(Row, error) bool) { yield(Row{}, ErrCursor) }
 		}
 		following = fmt.Sprintf("id %s= %s AND (id, element) %[1]s (%[2]s, %s::bigint)", past, p.add(last.ID), p.add(last.Element))
@@ -82,7 +86,7 @@ func (s *Store) Table(ctx context.Context, q TableQuery) iter.Seq2[Row, error] {
 		}
 	}
 	// Only the page's own rows are read whole.
-	return stream(ctx, s, scanRow, fmt.Sprintf(`
+	return stream(ctx, s, q.scanRow, fmt.Sprintf(`
 		SELECT key, url, CASE WHEN element = 0 THEN data ELSE data -> (element - 1) END, input, checked_at, last_status, gone, value::text, id, element
 		FROM (
 			SELECT * FROM (SELECT %s AS value, id, %s AS element FROM %s WHERE collection_id = (SELECT id FROM collections WHERE name = $1) %s) every
@@ -98,16 +102,18 @@ func (q TableQuery) fence() string {
 	return "OFFSET 0"
 }
 
-func (c cursor) suits(kind string) bool {
-	if c.Value == nil {
-		return true
-	}
-	_, err := strconv.ParseFloat(*c.Value, 64)
-	return *c.Value == storable(*c.Value) && (kind == "text" || err == nil && !strings.ContainsAny(*c.Value, "xX_"))
+func (q TableQuery) order() string {
+	return fmt.Sprint(cmp.Or(q.Sort, new(extract.Column)).Name(), " ", q.Descending)
 }
 
-func scanRow(row pgx.CollectableRow) (r Row, err error) {
-	var at cursor
+var plainDecimal = regexp.MustCompile(`^-?\d{1,1000}(\.\d{1,1000})?$`)
+
+func (c cursor) suits(kind string) bool {
+	return c.Value == nil || kind == "text" && *c.Value == storable(*c.Value) || plainDecimal.MatchString(*c.Value)
+}
+
+func (q TableQuery) scanRow(row pgx.CollectableRow) (r Row, err error) {
+	at := cursor{Order: q.order()}
 	err = row.Scan(&r.Key, &r.URL, (*[]byte)(&r.Data), (*[]byte)(&r.Input), &r.CheckedAt, &r.LastStatus, &r.Gone, &at.Value, &at.ID, &at.Element)
 	r.CheckedAt, r.Element = r.CheckedAt.UTC(), at.Element
 	encoded, _ := json.Marshal(at) // plain fields always encode

@@ -17,7 +17,7 @@ func TestPagesOfATableAreItsRowsInOrder(t *testing.T) {
 	testenv.Must(t, err)
 	defer s.Close()
 	// By price and then by place, with those that lack one last.
-	rows := []string{`{"n": "c", "price": 10}`, `{"n": "E"}`, `{"n": "b", "price": 9.5}`, `{"n": "D", "price": 10}`, `{"n": "f", "price": null}`, `{"n": "a", "price": -1}`}
+	rows := []string{`{"n": "c", "price": 10, "at": "2025-01-01T05:00:00Z"}`, `{"n": "E"}`, `{"n": "b", "price": 9.5, "at": "2025-01-01T10:00:00+09:00"}`, `{"n": "D", "price": 10}`, `{"n": "f", "price": null}`, `{"n": "a", "price": -1}`}
 	for name, records := range map[string][]string{"objects": rows, "arrays": {"[" + strings.Join(rows[:4], ",") + "]", "[]", "[" + strings.Join(rows[4:], ",") + "]"}} {
 		_, err := s.Import(t.Context(), Collection{name, []byte(`{"properties": {"n": {"type": "string"}}}`)}, func(yield func(Record, error) bool) {
 			for i, data := range records {
@@ -26,7 +26,8 @@ func TestPagesOfATableAreItsRowsInOrder(t *testing.T) {
 		})
 		testenv.Must(t, err)
 		price, n := &extract.Column{Path: []string{"price"}, Type: "number"}, &extract.Column{Path: []string{"n"}}
-		for want, q := range map[string]TableQuery{"cEbDfa": {}, "afDbEc": {Descending: true}, "abcDEf": {Sort: price}, "DcbafE": {Sort: price, Descending: true}, "fEDcba": {Sort: n, Descending: true}} {
+		at := &extract.Column{Path: []string{"at"}, Format: "date-time"}
+		for want, q := range map[string]TableQuery{"cEbDfa": {}, "bcEDfa": {Sort: at}, "afDbEc": {Descending: true}, "abcDEf": {Sort: price}, "DcbafE": {Sort: price, Descending: true}, "fEDcba": {Sort: n, Descending: true}} {
 			for q.Limit = 1; q.Limit < 4; q.Limit++ {
 				got := ""
 				q.Collection, q.Elements, q.After = name, name == "arrays", ""

@@ -27,7 +27,7 @@ var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,47}$`)
 // CheckName reports a text that cannot name a collection, a schedule or a watch.
 func CheckName(text string) error {
 	if !validName.MatchString(text) {
-		return fmt.Errorf(`%q: a name is up to 48 letters, digits, "_", "-" and "."`, text)
+		return fmt.Errorf(`%q: a name is up to 48 letters and digits, with any "_", "-" and "." after the first`, text)
 	}
 	return nil
 }

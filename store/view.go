@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // maxViewColumns stays below PostgreSQL's 1,600.
@@ -23,7 +24,7 @@ var notInIdentifier = regexp.MustCompile(`[^\pL\pN_]+`)
 func identifier(text string) string {
 	const most = 50
 	text = notInIdentifier.ReplaceAllString(strings.ToLower(text), "_")
-	return cmp.Or(strings.ToValidUTF8(text[:min(len(text), most)], ""), "_")
+	return cmp.Or(clip.Bytes(text, most), "_")
 }
 
 // saveView gives a collection a view with a typed column for each field. A view that exists

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/internal/output"
 )
 
@@ -50,7 +51,7 @@ func brief(object gjson.Result, most int) map[string]json.RawMessage {
 	kept := map[string]json.RawMessage{}
 	for name, value := range object.ForEach {
 		if value.Type == gjson.String {
-			kept[name.Str] = output.Marshal(clip(value.Str, most))
+			kept[name.Str] = output.Marshal(clip.Text(value.Str, most))
 		} else if len(value.Raw) <= most {
 			kept[name.Str] = json.RawMessage(value.Raw)
 		}

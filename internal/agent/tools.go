@@ -9,13 +9,14 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/internal/llm"
 	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/internal/search"
+	"github.com/sluice/sluice/internal/secret"
 	"github.com/sluice/sluice/store"
 )
 
@@ -96,7 +97,7 @@ func newTool[Arguments, Result any](name, description string, run func(context.C
 				return nil, mistake(fmt.Sprintf("the arguments do not fit the tool: %.300v", err))
 			}
 			result, err := run(ctx, t, arguments)
-			return output.Marshal(result), err
+			return secret.FromURLs(output.Marshal(result)), err
 		}}
 }
 
@@ -121,12 +122,5 @@ func (t *turn) call(ctx context.Context, call llm.Call) (string, error) {
 		slog.WarnContext(ctx, "a tool of the agent failed", "tool", call.Name, "error", err)
 		return "", errors.New("the tool is not working just now")
 	}
-	return clip(string(result), maxResultBytes), err
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return clip.Text(string(result), maxResultBytes), err
 }

@@ -14,7 +14,9 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/internal/fetch"
+	"github.com/sluice/sluice/internal/secret"
 )
 
 // An Alert is one thing to tell.
@@ -28,11 +30,8 @@ type Alert struct {
 // New returns an alert whose data cannot fail to encode.
 func New[T any](kind, text, address string, data T) Alert {
 	const longest = 600
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
 	encoded, _ := json.Marshal(data)
-	return Alert{Type: kind, Text: text, URL: address, Data: encoded}
+	return Alert{Type: kind, Text: clip.Text(secret.FromURLs(text), longest), URL: secret.FromURLs(address), Data: encoded}
 }
 
 // A Webhook is where alerts go. Its URL is a secret. Its zero value stands for nowhere.
@@ -79,12 +78,12 @@ type Message struct {
 const SendTimeout = 10 * time.Second
 
 // Send makes one attempt, signed as Standard Webhooks says. Its error holds no secret.
-func Send(ctx context.Context, client *fetch.Client, to Webhook, secret string, m Message) error {
+func Send(ctx context.Context, client *fetch.Client, to Webhook, key string, m Message) error {
 	body, err := m.body(to.Slack)
 	if err != nil {
 		return err
 	}
-	signer, err := standardwebhooks.NewWebhook(secret)
+	signer, err := standardwebhooks.NewWebhook(key)
 	if err != nil {
 		return err
 	}

@@ -92,3 +92,10 @@ func TestACommentCannotPingAChannel(t *testing.T) {
 		t.Errorf("got %s", body)
 	}
 }
+
+func TestAnAlertHasNoLoginOfAPage(t *testing.T) {
+	const address = "https://bob:hunter2@shop.example/@kettle"
+	if a := New("record.changed", "see "+address, address, 0); a.URL != "https://shop.example/@kettle" || a.Text != "see "+a.URL {
+		t.Errorf("got %+v", a)
+	}
+}

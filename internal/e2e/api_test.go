@@ -131,6 +131,9 @@ func TestTheAPIKeepsToItsDescription(t *testing.T) {
 	web.expect(`200 .*"every 1d"`, "GET /api/schedules", "")
 	web.expect(`200 .*"source":"daily"`, "GET /api/alerts", "")
 	web.expect(`200 \{"job":4`, "POST /api/hn/jobs", `{"ids": [1], "idempotency_key": "k2"}`)
+	web.expect("200", "GET /api/jobs/4?wait_seconds=50", "")
+	web.expect(`200 .*"data":\{"id":1,`, "GET /api/jobs/4/results", "")
+	web.expect("400 .*lacks paused", "PATCH /api/schedules/daily", `{}`)
 	web.expect(`200 \{"jobs":\[\{"job":3,.*"next":2`, "GET /api/jobs?after=4&limit=2", "")
 	web.expect("200", "GET /api/tickets", "")
 	for pattern, answered := range web.api.answered {
@@ -146,6 +149,14 @@ func TestTheAPIKeepsToItsDescription(t *testing.T) {
 	} {
 		web.expect(want, route, "")
 	}
+	for body, want := range map[string]string{
+		`{"urls": ["` + shop.URL + `"]}`: "lacks schema", `{"schema": "product", "urls": "x"}`: "urls cannot be", `{"schema": "product"} junk`: "after top-level value",
+		`{"schema": {"description": "\u0000", "properties": {"a": {}}}, "urls": ["` + shop.URL + `"]}`: "cannot be stored",
+	} {
+		web.expect("400 .*"+want, "POST /api/jobs", body)
+	}
+	web.expect("400 .*not_found", "GET /api/jobs/1/results?status=missing", "")
+	web.expect("200 .*Käse", "POST /api/extract", `{"schema": "product", "urls": ["`+shop.URL+`"], "html": "<meta charset=latin1><h1>Käse</h1><p class=price>€5</p>"}`)
 	web.expect("403", "POST /api/jobs/1/cancel", "", "Sec-Fetch-Site", "cross-site")
 	web.expect("413", "POST /api/jobs", job("", strings.Repeat("a", 33<<20)))
 	file, _ := filepath.Abs("../../examples/pages/kettle.html")

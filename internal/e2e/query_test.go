@@ -33,7 +33,7 @@ func TestTheOfficialClientDrivesTheMCPServer(t *testing.T) {
 		{"extract", `{"urls": ["SHOP/kettle"], "schema": "product"}`, `"data":{"name":"Item kettle","price":5}`},
 		{"extract", `{"urls": ["https://a.example/"], "html": "<p>Zed: 1<p>Abe: 2", "schema": {"properties": {"zed": {}, "abe": {}}}}`, `"data":{"zed":"1","abe":"2"}`},
 		{"extract", `{"urls": ["file://FILE", "FILE"], "schema": "article"}`, `is not a URL`},
-		{"extract", `{"urls": ["SHOP/1"], "schema": "FILE"}`, `error: bad request: no built-in schema`},
+		{"extract", `{"urls": ["SHOP/1"], "schema": "FILE"}`, `error: no built-in schema`},
 		{"extract", `{"urls": 5, "schema": "product"}`, `error: `},
 		{"hn_list", `{"limit": 1}`, `"rank":1,"id":11`},
 		{"hn_item", `{"id": 1, "depth": 1}`, `cut short`},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // usable explains why a control did not take an action.
@@ -50,7 +51,7 @@ func (r *run) set(ctx context.Context, e entry, action func() error) error {
 	stuck, err := r.await(ctx, func() bool { return e.heldIn(r.view) })
 	if err == nil && !stuck {
 		now, _ := e.in(r.view)
-		return stop("the value did not stick: %q now has %q", nameOf(e.Control), clip(stateOf(now), 80))
+		return stop("the value did not stick: %q now has %q", nameOf(e.Control), clip.Text(stateOf(now), 80))
 	}
 	r.enteredAt = time.Now()
 	r.entries = append(slices.DeleteFunc(r.entries, func(old entry) bool { return old.ID == e.ID }), e)
@@ -102,7 +103,7 @@ func (r *run) choose(ctx context.Context, value string, c browser.Control) error
 		for i, option := range options {
 			texts[i] = option.Text
 		}
-		return stop("%q is not one of its options: %s", clip(value, 80), clip(strings.Join(texts, ", "), 300))
+		return stop("%q is not one of its options: %s", clip.Text(value, 80), clip.Text(strings.Join(texts, ", "), 300))
 	}
 	if _, err := r.guard.check(c, r.view, options[at].Text); err != nil {
 		return stop("%v", err)
@@ -152,7 +153,7 @@ func (r *run) tick(ctx context.Context, s Step, c browser.Control) error {
 	if s.Value != nil {
 		word := read(strings.NewReplacer("✓", "x", "✔", "x").Replace(*s.Value)).plain
 		if on = yes[word]; !on && !no[word] {
-			return stop("%q is neither yes nor no", clip(*s.Value, 80))
+			return stop("%q is neither yes nor no", clip.Text(*s.Value, 80))
 		}
 	}
 	if _, err := r.guard.check(c, r.view, c.Names...); err != nil && on {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/internal/input"
 )
 
@@ -49,7 +50,7 @@ func (r *run) filling() (form int, ok bool) {
 func (r *run) checkEntries() error {
 	for _, e := range r.entries {
 		if now, found := e.in(r.view); found && !e.heldIn(r.view) {
-			return stop("the page has changed %q to %q since it was set", nameOf(e.Control), clip(stateOf(now), 80))
+			return stop("the page has changed %q to %q since it was set", nameOf(e.Control), clip.Text(stateOf(now), 80))
 		}
 	}
 	return nil

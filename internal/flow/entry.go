@@ -10,6 +10,7 @@ import (
 	"github.com/itlightning/dateparse"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // An entry is a state that a step has put a control in.
@@ -78,7 +79,7 @@ func spell(value, inputType string) (string, error) {
 	dayFirst, errDay := dateparse.ParseAny(value, dateparse.PreferMonthFirst(false))
 	switch {
 	case errMonth != nil && errDay != nil:
-		return "", fmt.Errorf("%q is not a date", clip(value, 80))
+		return "", fmt.Errorf("%q is not a date", clip.Text(value, 80))
 	case errMonth != nil:
 		monthFirst = dayFirst
 	case errDay == nil && !dayFirst.Equal(monthFirst):

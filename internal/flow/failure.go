@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/internal/fetch"
 	"github.com/sluice/sluice/internal/input"
 )
@@ -21,9 +22,9 @@ func (r *run) checkTraffic() error {
 	exchanges, dialogs := r.session.Events()
 	for _, d := range dialogs {
 		if d.Refused {
-			return stop("the page asked %q, which the request does not answer", clip(d.Text, 200))
+			return stop("the page asked %q, which the request does not answer", clip.Text(d.Text, 200))
 		} else if complains(d.Text, true) {
-			return stop("the page says %q", clip(d.Text, 200))
+			return stop("the page says %q", clip.Text(d.Text, 200))
 		}
 	}
 	for _, e := range exchanges {
@@ -39,7 +40,7 @@ func (r *run) checkTraffic() error {
 		if e.Failure != nil {
 			return r.failed(e)
 		} else if e.Writes() && isRefusal(e.Answer.Body) {
-			return stop("the site answered %s%s", clip(string(e.Answer.Body), 200), r.complaint())
+			return stop("the site answered %s%s", clip.Text(string(e.Answer.Body), 200), r.complaint())
 		}
 		r.arrived = r.arrived || carries
 		if delivers && r.commit != nil {
@@ -56,7 +57,7 @@ func (r *run) failed(e browser.Exchange) error {
 		return &Stop{Refusal: *refusal}
 	}
 	address, _, _ := strings.Cut(e.URL, "?")
-	failure := stop("%s %s: %v%s", e.Method, clip(address, 120), e.Failure, r.complaint())
+	failure := stop("%s %s: %v%s", e.Method, clip.Text(address, 120), e.Failure, r.complaint())
 	if r.commit == nil || !r.commit.wrote { // or another run would send it again
 		failure.Passing, _ = errors.AsType[*fetch.Later](e.Failure)
 	}
@@ -94,7 +95,7 @@ func (r *run) complaint() string {
 		}
 		was, _ := entry{Control: c, document: r.view.Document}.in(r.before)
 		if c.Problem != was.Problem || r.submitting.Load() && c.Form == r.pressed.Form {
-			return ": " + clip(nameOf(c), 80) + ": " + c.Problem
+			return ": " + clip.Text(nameOf(c), 80) + ": " + c.Problem
 		}
 	}
 	said := without(r.view.Errors, r.before.Errors)
@@ -110,5 +111,5 @@ func (r *run) complaint() string {
 	if len(said) == 0 {
 		return ""
 	}
-	return ": " + clip(said[0], 200)
+	return ": " + clip.Text(said[0], 200)
 }

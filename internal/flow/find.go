@@ -9,6 +9,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 var errAbsent = errors.New("an optional step has no control")
@@ -201,7 +202,7 @@ func (r *run) ask(ctx context.Context, s Step, key string, f finding) (none brow
 	if number == 0 {
 		unsure := stop("no control is surely the one; the candidates:")
 		for i, choice := range doubt.Choices {
-			unsure.Reason += fmt.Sprintf(" %d. %q (%s)", i+1, clip(choice.Text, 80), choice.Place)
+			unsure.Reason += fmt.Sprintf(" %d. %q (%s)", i+1, clip.Text(choice.Text, 80), choice.Place)
 		}
 		unsure.Doubt = &doubt
 		return none, unsure

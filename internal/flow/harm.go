@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // harmOf returns the destructive idea in a name, or "".
@@ -85,7 +86,7 @@ func (g guard) check(c browser.Control, view browser.View, names ...string) (use
 		}
 		at := slices.IndexFunc(g.warrants, func(w warrant) bool { return w.harm == harm && w.covers(says, c, view) })
 		if at < 0 {
-			return nil, fmt.Errorf("%q is destructive, and the request does not name that very action and its target", clip(name, 80))
+			return nil, fmt.Errorf("%q is destructive, and the request does not name that very action and its target", clip.Text(name, 80))
 		}
 		used = &g.warrants[at]
 	}

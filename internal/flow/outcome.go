@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 func (r *run) expect(ctx context.Context, text string) error {
@@ -59,9 +60,9 @@ func (r *run) finish(ctx context.Context) error {
 	case len(r.submitted) > 0 && !r.arrived:
 		return stop("nothing that was typed was sent to the site or shown by the page")
 	case r.commit != nil && !r.commit.wrote && r.awaitsAssent():
-		return stop("the page is waiting for %q to be confirmed: add a step that does", clip(r.commit.name, 80))
+		return stop("the page is waiting for %q to be confirmed: add a step that does", clip.Text(r.commit.name, 80))
 	case !sent && !r.commit.shown && len(r.deleted) == 0:
-		return stop("after %q nothing was sent to the site, and the page shows no result", clip(r.commit.name, 80))
+		return stop("after %q nothing was sent to the site, and the page shows no result", clip.Text(r.commit.name, 80))
 	}
 	for _, w := range r.deleted {
 		if gone, err := r.await(ctx, func() bool { return r.isGone(w) }); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/secret"
 )
@@ -113,7 +114,7 @@ func (p planner) flow(reply string) (*Flow, error) {
 func (p planner) step(proposed proposal) (s Step, err error) {
 	target, known := s.verbs()[proposed.Action]
 	if !known || proposed.Action == expect || proposed.Action == harvest {
-		return s, fmt.Errorf("there is no action %q", clip(string(proposed.Action), 40))
+		return s, fmt.Errorf("there is no action %q", clip.Text(string(proposed.Action), 40))
 	} else if proposed.Control < 0 || proposed.Control > len(p.controls) {
 		return s, fmt.Errorf("there is no control %d", proposed.Control)
 	}
@@ -125,13 +126,13 @@ func (p planner) step(proposed proposal) (s Step, err error) {
 	}
 	*target, s.Near = literal(nameOf(c)), literal(proposed.Near)
 	if proposed.Near != "" && !p.says(proposed.Near) {
-		return s, fmt.Errorf("the request does not say %q", clip(proposed.Near, 80))
+		return s, fmt.Errorf("the request does not say %q", clip.Text(proposed.Near, 80))
 	} else if proposed.Near == "" && proposed.Control > 0 {
 		s.Near = literal(distinction(c, p.view))
 	}
 	if proposed.Action == fill || proposed.Action == choose {
 		if s.Value = new(literal(proposed.Value)); !p.says(proposed.Value) && pick(c.Options, proposed.Value) < 0 {
-			return s, fmt.Errorf("the request does not say %q", clip(proposed.Value, 80))
+			return s, fmt.Errorf("the request does not say %q", clip.Text(proposed.Value, 80))
 		}
 	} else if proposed.Action == click && proposed.Repeat > 1 {
 		s.Repeat = min(proposed.Repeat, maxRepeat)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // What a control's place on the page adds to its likeness, or takes away.
@@ -186,12 +187,5 @@ func surroundings(c browser.Control) string {
 	if row := without(c.Row, c.Names); len(row) > 0 && (c.Listed || isPressed(c) && (!c.Submits || len(texts) > 0 && slices.Contains(row, texts[0]))) {
 		texts = row
 	}
-	return clip(strings.Join(texts, ", "), most)
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return clip.Text(strings.Join(texts, ", "), most)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/internal/browser"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 const (
@@ -35,12 +36,12 @@ func shortlist(view browser.View, request string) []browser.Control {
 func summary(controls []browser.Control) string {
 	var text strings.Builder
 	for i, c := range controls {
-		fmt.Fprintf(&text, "%d. %s %q", i+1, c.Role, clip(nameOf(c), 80))
+		fmt.Fprintf(&text, "%d. %s %q", i+1, c.Role, clip.Text(nameOf(c), 80))
 		if around := surroundings(c); around != "" {
 			fmt.Fprintf(&text, " by %q", around)
 		}
 		for j, option := range c.Options[:min(len(c.Options), maxOptions)] {
-			fmt.Fprintf(&text, "%s %q", []string{":", ","}[min(j, 1)], clip(option.Text, 40))
+			fmt.Fprintf(&text, "%s %q", []string{":", ","}[min(j, 1)], clip.Text(option.Text, 40))
 		}
 		text.WriteByte('\n')
 	}

@@ -63,7 +63,7 @@ func (l List) jsonRow(text []byte) Row {
 	}
 	names, values, err := members(text)
 	if err != nil {
-		return Row{URL: clip(string(text)), Problem: "this is not a JSON object: " + err.Error()}
+		return Row{URL: brief(string(text)), Problem: "this is not a JSON object: " + err.Error()}
 	}
 	h, _ := l.header(names)
 	cell := func(i int) string {

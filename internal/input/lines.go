@@ -63,7 +63,7 @@ func (in *lines) next() (line, bool) {
 	in.count++
 	l := line{number: in.count, text: string(text)}
 	if len(text) > maxLine {
-		l.text, l.problem = clip(l.text), fmt.Sprintf("the line is longer than the limit of %d MiB", maxLine>>20)
+		l.text, l.problem = brief(l.text), fmt.Sprintf("the line is longer than the limit of %d MiB", maxLine>>20)
 	} else if !utf8.Valid(text) {
 		l.text, l.problem = strings.ToValidUTF8(l.text, "\ufffd"), `the line is not UTF-8: save the list as UTF-8 ("CSV UTF-8" in Excel)`
 	}

@@ -115,9 +115,9 @@ func (l List) noHeader(found []string) error {
 	case l.Table != nil && len(l.Table.Needs) > 0:
 		wanted = "no header with the columns " + strings.Join(l.Table.Needs, ", ")
 	case l.Table != nil:
-		wanted = "no header with any of the columns " + clip(strings.Join(l.Table.Any, ", "))
+		wanted = "no header with any of the columns " + brief(strings.Join(l.Table.Any, ", "))
 	case l.URLColumn != "":
 		wanted = fmt.Sprintf("no column %q", l.URLColumn)
 	}
-	return fmt.Errorf("%s has %s (it begins with %q)", l.Name, wanted, clip(strings.Join(found[:min(len(found), most)], ", ")))
+	return fmt.Errorf("%s has %s (it begins with %q)", l.Name, wanted, brief(strings.Join(found[:min(len(found), most)], ", ")))
 }

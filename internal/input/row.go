@@ -18,6 +18,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // maxURL is above what servers accept.
@@ -96,9 +97,9 @@ func (r Row) withFile(path, folder string) Row {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		r.Problem = fmt.Sprintf("there is no file %q", clip(path))
+		r.Problem = fmt.Sprintf("there is no file %q", brief(path))
 	case err != nil:
-		r.Problem = clip(err.Error())
+		r.Problem = brief(err.Error())
 	case info.IsDir():
 		r.Problem = fmt.Sprintf("%q is a folder: name the files in it", path)
 	}
@@ -116,7 +117,7 @@ func Web(text string) Row { return urlRow(strings.TrimSpace(text)) }
 func urlRow(text string) Row {
 	row := Row{URL: text, Address: text}
 	if len(text) > maxURL {
-		return Row{URL: clip(text), Problem: fmt.Sprintf("the URL is longer than the limit of %d KiB", maxURL>>10)}
+		return Row{URL: brief(text), Problem: fmt.Sprintf("the URL is longer than the limit of %d KiB", maxURL>>10)}
 	}
 	bare := !strings.Contains(text, "://")
 	if bare {
@@ -127,9 +128,9 @@ func urlRow(text string) Row {
 	case text == "":
 		return Row{Problem: "the row has no URL"}
 	case err != nil, address.Hostname() == "", strings.ContainsFunc(text, unicode.IsControl), bare && (address.User != nil || !isPublic(address.Hostname())):
-		return Row{URL: text, Problem: fmt.Sprintf("%q is not a URL", clip(text))}
+		return Row{URL: text, Problem: fmt.Sprintf("%q is not a URL", brief(text))}
 	case address.Scheme != "http" && address.Scheme != "https":
-		return Row{URL: text, Problem: fmt.Sprintf("%q is not an http or https URL", clip(text))}
+		return Row{URL: text, Problem: fmt.Sprintf("%q is not an http or https URL", brief(text))}
 	}
 	return row
 }
@@ -144,10 +145,5 @@ func isPublic(host string) bool {
 	return dot > 0 && known
 }
 
-func clip(text string) string {
-	const most = 200
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
+// brief shortens a text for a message.
+func brief(text string) string { return clip.Text(text, 200) }

@@ -62,7 +62,7 @@ func (w *sitemapWalk) read(address string, depth int) error {
 		}
 		w.seen[inner] = true
 		err := w.read(inner, depth+1)
-		if errors.Is(err, errStopped) || err != nil && !w.yield(Row{URL: clip(inner), Problem: "this sitemap cannot be read: " + err.Error()}, nil) {
+		if errors.Is(err, errStopped) || err != nil && !w.yield(Row{URL: brief(inner), Problem: "this sitemap cannot be read: " + err.Error()}, nil) {
 			return errStopped
 		}
 	}

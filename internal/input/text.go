@@ -94,7 +94,7 @@ func (l List) tableRows(in *lines, h header, separator rune) iter.Seq2[Row, erro
 	return l.eachLine(in, func(first line) Row {
 		cells, err := record(in, first, separator)
 		if err != nil {
-			return Row{URL: clip(first.text), Problem: "a quote is out of place or never closed"}
+			return Row{URL: brief(first.text), Problem: "a quote is out of place or never closed"}
 		}
 		row := l.tableRow(h, cells)
 		row.DecimalComma = separator == ';'

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A Model is a Client for a configured provider, and an extract.Model. It bounds
@@ -110,7 +111,7 @@ func (m *Model) explain(err error) error {
 	if m.config.Key != "" {
 		text = strings.ReplaceAll(text, m.config.Key, "***")
 	}
-	return errors.New(strings.ToValidUTF8(text[:min(len(text), most)], ""))
+	return errors.New(clip.Bytes(text, most))
 }
 
 // Answer is Chat for extraction.

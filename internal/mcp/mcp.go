@@ -8,6 +8,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/sluice/sluice/internal/output"
+	"github.com/sluice/sluice/internal/secret"
 	"github.com/sluice/sluice/internal/service"
 	"github.com/sluice/sluice/internal/version"
 )
@@ -48,7 +49,7 @@ func add[Request, Reply any](server *sdk.Server, name string, does *sdk.ToolAnno
 		if err != nil {
 			return nil, nil, err
 		}
-		encoded := output.Marshal(reply)
+		encoded := secret.FromURLs(output.Marshal(reply))
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(encoded)}}, StructuredContent: encoded}, nil, nil
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/sluice/sluice/extract"
+	"github.com/sluice/sluice/internal/clip"
 	"github.com/sluice/sluice/store"
 )
 
@@ -98,11 +99,11 @@ func document(data gjson.Result, source store.Source) store.Document {
 	t.collect("", data, 0)
 	input.collect("", gjson.ParseBytes(source.Input), 1)
 	slices.SortStableFunc(t.meaningful, func(a, b string) int { return min(len(a), maxTitle) - min(len(b), maxTitle) }) // a brand before a description
-	body := clip(strings.Join(t.meaningful, "\n"), maxText)
-	keys := clip(strings.Join(slices.Concat(t.keys, input.keys, input.meaningful), " "), maxText)
-	d := store.Document{Data: json.RawMessage(data.Raw), Title: strings.Join(words(clip(t.title, maxText)), " "), Body: strings.Join(words(body+" "+keys), " ")}
+	body := clip.Bytes(strings.Join(t.meaningful, "\n"), maxText)
+	keys := clip.Bytes(strings.Join(slices.Concat(t.keys, input.keys, input.meaningful), " "), maxText)
+	d := store.Document{Data: json.RawMessage(data.Raw), Title: strings.Join(words(clip.Bytes(t.title, maxText)), " "), Body: strings.Join(words(body+" "+keys), " ")}
 	if source.Embed {
-		d.Passages = Passages(clip(t.title, maxTitle), body)
+		d.Passages = Passages(clip.Bytes(t.title, maxTitle), body)
 	}
 	return d
 }
@@ -110,7 +111,7 @@ func document(data gjson.Result, source store.Source) store.Document {
 // Passages cuts a text after a line, a sentence or a word, and puts the title before each part.
 func Passages(title, body string) (all []string) {
 	for more := title != "" || body != ""; more; more = body != "" {
-		part := clip(body, passageBytes-len(title))
+		part := clip.Bytes(body, passageBytes-len(title))
 		for _, seam := range []string{"\n", ". ", " "} {
 			if at := strings.LastIndex(part, seam); len(part) < len(body) && at > passageBytes/2 {
 				part = part[:at+len(seam)]
@@ -122,11 +123,9 @@ func Passages(title, body string) (all []string) {
 	return all
 }
 
-func clip(text string, most int) string { return strings.ToValidUTF8(text[:min(len(text), most)], "") }
-
 // Title returns what heads a document's data, or else the start of its text.
 func Title(data json.RawMessage) string {
 	var t text
 	t.collect("", gjson.ParseBytes(data), 0)
-	return clip(cmp.Or(t.title, strings.Join(t.meaningful, "; ")), maxTitle)
+	return clip.Bytes(cmp.Or(t.title, strings.Join(t.meaningful, "; ")), maxTitle)
 }

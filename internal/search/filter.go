@@ -19,7 +19,7 @@ const maxConditions = 20
 var (
 	condition = regexp.MustCompile(`(?s)^\s*([^<>=!~]*[^<>=!~\s])\s*(<=|>=|!=|<>|==|[<>=~])\s*(.*?)\s*$`)
 	decimal   = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
-	isoDate   = regexp.MustCompile(`^\d{4}-\d\d(-\d\d.*)?$`)
+	isoDate   = regexp.MustCompile(`^\d{4}-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]).*)?$`)
 	joined    = regexp.MustCompile(`(?i)\s(and|or)\s+\S+\s*[<>=~]`)
 	hnFields  = []string{"id", "type", "time", "parent", "story_id", "author", "title", "url", "text", "score", "descendants"}
 )

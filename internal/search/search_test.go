@@ -77,7 +77,7 @@ func TestWordsCodesAndMeaning(t *testing.T) {
 	f := open(t)
 	f.put("product", `{"name": "Tin Kettle", "sku": "HK-17/B", "price": 24.5, "brand": "Hearth"}`, `{"name": "Big Kettle HK18", "price": 60}`, `{"name": "Café 鉄瓶セット"}`)
 	f.put("products", `[{"name": "Mug", "price": 3}, {"name": "Field Boot MDREX55BK", "price": 80}]`)
-	f.put("article", fmt.Sprintf(`{"title": "Terms", "body": "%s You get a refund."}`, strings.Repeat("Some words here. ", 300)))
+	f.put("article", fmt.Sprintf(`{"title": "Terms", "published": "2025-01-01T10:00:00+09:00", "body": "%s You get a refund."}`, strings.Repeat("Some words here. ", 300)))
 	f.wait()
 	for text, want := range map[string]string{
 		"hk17b": "Tin Kettle", "HK-18": "Big Kettle HK18", "MDR EX55/BLK": "Field Boot MDREX55BK", "cafe": "Café 鉄瓶セット", "鉄瓶": "Café 鉄瓶セット", "mugs'); --": "Mug",
@@ -91,7 +91,8 @@ func TestWordsCodesAndMeaning(t *testing.T) {
 	f.expect(Query{Text: "boil", Limit: 9, Filter: store.Filter{Collections: []string{"products"}}}, "Mug", "price<50")
 	f.expect(Query{Limit: 9}, "Tin Kettle", "Brand=hearth", "price=24.50", "name~KET")
 	f.expect(Query{Text: "boil", Limit: 9, Filter: store.Filter{Since: time.Now().Add(time.Hour)}}, "")
-	for _, where := range []string{"prise<5", "price<5,50", "price", "price<5 and price>1"} {
+	f.expect(Query{Limit: 9}, "Terms", "published<2025-01-01T03:00:00Z", "published=2025-01-01")
+	for _, where := range []string{"published<2025-13-45", "prise<5", "price<5,50", "price", "price<5 and price>1"} {
 		if _, err := f.Filter(t.Context(), nil, []string{where}); !errors.Is(err, ErrFilter) {
 			t.Errorf("%s: got %v", where, err)
 		}

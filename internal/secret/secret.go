@@ -94,3 +94,8 @@ func passesLuhn(number string) bool {
 	}
 	return sum%10 == 0
 }
+
+var login = regexp.MustCompile(`(?i)(\bhttps?://)[^\s/?#"\\,<>]+@`)
+
+// FromURLs returns a text, or JSON, without the user and the password of any address in it.
+func FromURLs[T ~string | ~[]byte](text T) T { return T(login.ReplaceAllString(string(text), "$1")) }

@@ -86,8 +86,8 @@ func webRows(urls []string, html string) iter.Seq2[input.Row, error] {
 	return func(yield func(input.Row, error) bool) {
 		for _, address := range urls {
 			row, err := input.Web(address), error(nil)
-			if html != "" {
-				row, err = input.Stdin(strings.NewReader(html), address)
+			if html != "" && row.Problem == "" {
+				row, err = input.Stdin(strings.NewReader("\ufeff"+html), address) // it is UTF-8, whatever it declares
 			}
 			if !yield(row, bad(err)) {
 				return

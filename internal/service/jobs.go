@@ -3,8 +3,12 @@ package service
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/sluice/sluice/internal/output"
 	"github.com/sluice/sluice/store"
 )
 
@@ -121,6 +125,8 @@ type Results struct {
 	Next    int64          `json:"next,omitempty" jsonschema:"absent on the last page"`
 }
 
+var itemStatuses = []string{"ok", "partial", "empty", "blocked", "not_found", "failed", "pending", "cancelled"}
+
 // Results returns them in the order in which they were added.
 func (s *Service) Results(ctx context.Context, r ResultsRequest) (reply Results, err error) {
 	most, errLimit := limit(r.Limit, 100, 1000)
@@ -131,9 +137,12 @@ func (s *Service) Results(ctx context.Context, r ResultsRequest) (reply Results,
 	if err := cmp.Or(errLimit, err); err != nil {
 		return reply, err
 	}
+	if r.Status != "" && !slices.Contains(itemStatuses, r.Status) {
+		return reply, bad(fmt.Errorf("a status is one of %s", strings.Join(itemStatuses, ", ")))
+	}
 	query := store.ResultQuery{Job: r.Job, After: r.After, Limit: most + 1, Status: r.Status, Reason: r.Reason}
 	var more bool
-	if reply.Results, more, err = page(ledger.ResultPage(ctx, query), most, func(r store.Result) int { return len(r.Data) }); more {
+	if reply.Results, more, err = page(ledger.ResultPage(ctx, query), most, func(r store.Result) int { return len(output.Marshal(r)) }); more {
 		reply.Next = reply.Results[len(reply.Results)-1].Item
 	}
 	for i := range reply.Results {

@@ -101,7 +101,7 @@ func (s *Service) Rows(ctx context.Context, r RowsRequest) (reply Rows, err erro
 		return reply, bad(fmt.Errorf("the collection has no column %q", r.Sort))
 	}
 	var more bool
-	if reply.Rows, more, err = page(ledger.Table(ctx, query), most, func(r store.Row) int { return len(r.Data) }); more {
+	if reply.Rows, more, err = page(ledger.Table(ctx, query), most, func(r store.Row) int { return len(r.Data) + len(r.Input) }); more {
 		reply.Next = reply.Rows[len(reply.Rows)-1].Cursor
 	}
 	reply.Columns = columnsOf(schema)

@@ -3,6 +3,7 @@ package service
 import (
 	"encoding/json"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -14,6 +15,8 @@ import (
 var special = map[reflect.Type]*jsonschema.Schema{
 	reflect.TypeFor[Schema]():           {Types: []string{"string", "object"}},
 	reflect.TypeFor[json.RawMessage]():  {},
+	reflect.TypeFor[int64]():            {Type: "integer", Format: "int64"},
+	reflect.TypeFor[extract.Status]():   {Type: "string", Description: "one of " + strings.Join(itemStatuses, ", ")},
 	reflect.TypeFor[time.Time]():        {Type: "string", Format: "date-time"},
 	reflect.TypeFor[extract.Evidence](): evidence(evidence(nil)),
 }

@@ -43,7 +43,9 @@ func (i Idempotent) once(request json.RawMessage) (store.Once, error) {
 	if len(i.IdempotencyKey) > 255 || strings.ContainsFunc(i.IdempotencyKey, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return store.Once{}, bad(errors.New("the idempotency key must be at most 255 printable ASCII characters"))
 	}
-	return store.Once{Key: i.IdempotencyKey, Digest: fmt.Sprintf("%x", sha256.Sum256(request))}, nil
+	var document any // to be written with its keys in order
+	err := json.Unmarshal(request, &document)
+	return store.Once{Key: i.IdempotencyKey, Digest: fmt.Sprintf("%x", sha256.Sum256(output.Marshal(document)))}, bad(err)
 }
 
 // A StaffJobRequest adds what is for an operator to decide, and not for a model.
@@ -127,6 +129,9 @@ type HNJobRequest struct {
 // SubmitHN stores a job.
 func (s *Service) SubmitHN(ctx context.Context, r HNJobRequest) (store.Receipt, error) {
 	job := tasks.HNJob{List: r.List, IDs: r.IDs, Comments: r.Comments}
+	if r.List == "" && r.Search == nil && len(r.IDs) == 0 {
+		return store.Receipt{}, bad(errors.New("give a list, a search or ids"))
+	}
 	var err error
 	if job.Limit, err = limit(r.Limit, 30, maxHNRows); err == nil && r.Search != nil {
 		job.Search = new(hn.Search)

@@ -24,7 +24,7 @@ func bind[Request any](call *http.Request, r route, bodyLimit int64) (request Re
 		}
 	}
 	if r.hasBody {
-		if request, err = decode[Request](call, bodyLimit); err != nil {
+		if request, err = decode[Request](call, bodyLimit, slices.DeleteFunc(slices.Clone(r.request.Required), r.inPath)...); err != nil {
 			return request, err
 		}
 	}

@@ -1,11 +1,17 @@
 package web
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/sluice/sluice/internal/agent"
 	"github.com/sluice/sluice/internal/search"
@@ -82,13 +88,24 @@ func answering[T any](run func(*http.Request) (T, error)) http.Handler {
 }
 
 // decode reads a request's JSON, of at most so many bytes.
-func decode[T any](r *http.Request, most int64) (body T, err error) {
-	decoder := json.NewDecoder(http.MaxBytesReader(nil, r.Body, most))
-	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&body); err == nil {
-		return body, nil
-	} else if _, large := errors.AsType[*http.MaxBytesError](err); large {
+func decode[T any](r *http.Request, most int64, required ...string) (body T, err error) {
+	source, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, most))
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
 		return body, problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %d KiB", most>>10)}
 	}
-	return body, problem{http.StatusBadRequest, "the request is not the JSON that this route takes: " + err.Error()}
+	decoder := json.NewDecoder(bytes.NewReader(source))
+	decoder.DisallowUnknownFields()
+	err = cmp.Or(err, json.Unmarshal(source, new(json.RawMessage)), decoder.Decode(&body))
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("%s cannot be of the type %s", cmp.Or(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], "it"), wrong.Value)
+	}
+	for _, name := range required {
+		if err == nil && gjson.GetBytes(source, name).Type == gjson.Null {
+			err = errors.New("it lacks " + name)
+		}
+	}
+	if err != nil {
+		return body, problem{http.StatusBadRequest, "the request is not the JSON that this route takes: " + err.Error()}
+	}
+	return body, nil
 }

@@ -90,7 +90,7 @@ const columnOf = (element) => element.closest("table")?.tHead?.rows[0]?.cells[el
 function beside(element, direction) {
   for (let node = element, level = 0; node && level < 4; node = node.parentElement, level++) {
     for (let sibling = node[direction]; sibling; sibling = sibling[direction]) {
-      if (holds(sibling, FIELDS + ", button, label[for], h1") && !(sibling.htmlFor && !sibling.control)) return "";
+      if (holds(sibling, FIELDS + ", button, label[for], h1") && !(sibling.htmlFor && (!sibling.control || sibling.htmlFor === element.id))) return ""; // an id may be used twice
       const text = sibling.nodeType === Node.COMMENT_NODE ? "" : wordsOf(sibling);
       if (/\p{L}/u.test(text)) return text;
     }

@@ -7,11 +7,14 @@ function query(parameters) {
 
 const path = (parts) => [parts].flat().map(encodeURIComponent).join("/");
 
+// keepDigits leaves as text a whole number that is too long for JavaScript.
+const keepDigits = (_, value, context) => (Number.isInteger(value) && !Number.isSafeInteger(value) && context?.source) || value;
+
 async function call(address, options) {
   const response = await fetch(address, options).catch(() => {
     throw new Error("the server does not answer: is 'sluice serve' running?");
   });
-  const reply = await response.json();
+  const reply = JSON.parse(await response.text(), keepDigits);
   if (!response.ok) throw new Error(reply.error);
   return reply;
 }

@@ -51,7 +51,7 @@ function reasons(job) {
 
 function outcome(item) {
   if (item.status !== "ok") return h("span.muted", item.reason);
-  return item.collection ? link(toRecord(item.collection, item.key), titleOf(item.data) || "Record") : "";
+  return item.collection ? link(toRecord(item.collection, item.key), titleOf(item.data) || "Record") : (item.data?.title ?? item.data?.text ?? "").slice(0, 200);
 }
 
 export async function jobPage(query, id) {

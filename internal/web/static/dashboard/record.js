@@ -5,7 +5,8 @@ import { at, badge, h, heading, link, note, outside, section, shortURL, table, t
 
 const MAX_VALUE = 1200, MAX_ELEMENTS = 500;
 
-const isObject = (value) => value?.constructor === Object;
+const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const isListing = (value) => Array.isArray(value) && value.some(isObject);
 
 // leaves returns [path, value] for all that is not an object, in the order of some columns.
 function leaves(data, columns = []) {
@@ -32,19 +33,27 @@ function grounds(evidence, value) {
 }
 
 function fields(data, evidence, columns, prefix = "") {
-  const row = ([path, value]) => h("div", h("dt", path), h("dd.value", shown(value)), h("dd", grounds(evidence?.[prefix + path], value)));
+  const row = ([path, value]) => h("div", h("dt", path), h("dd.value", shown(value)), h("dd", grounds(at(evidence, [prefix + path]), value)));
   return h("dl.card.fields", leaves(data, columns).map(row));
 }
 
 // dataView shows each value of a record beside its evidence. A listing is a table, whose
 // elements open to show theirs.
 export function dataView(data, evidence, columns) {
-  if (!Array.isArray(data)) return fields(data, evidence, columns);
+  if (Array.isArray(data)) return listing(data, evidence, columns, "");
+  const members = Object.entries(data ?? {}), plain = members.filter(([, value]) => !isListing(value));
+  return [
+    plain.length > 0 && fields(Object.fromEntries(plain), evidence, columns),
+    members.filter(([, value]) => isListing(value)).map(([name, value]) => section(name, listing(value, evidence, [], `${name}.`))),
+  ];
+}
+
+function listing(data, evidence, columns, prefix) {
   const rows = data.slice(0, MAX_ELEMENTS).map((element, i) => ({ data: isObject(element) ? element : { value: element }, i }));
   const found = [...new Set(rows.flatMap((row) => Object.keys(row.data)))].map((name) => ({ name, path: [name] }));
   const detail = h("div");
   const open = (row) => () => {
-    detail.replaceChildren(section(`Element ${row.i + 1}`, fields(row.data, evidence, columns, `${row.i}.`)));
+    detail.replaceChildren(section(`Element ${row.i + 1}`, fields(row.data, evidence, columns, `${prefix}${row.i}.`)));
     detail.scrollIntoView({ block: "nearest" });
   };
   const opener = { title: "", kind: "tight", cell: (row) => h("button.small", { type: "button", onclick: open(row) }, "Evidence") };

@@ -42,7 +42,7 @@ export function text(value) {
   return typeof value === "object" ? Object.entries(value).map(([name, member]) => `${name}: ${text(member)}`).join("; ") : String(value);
 }
 
-export const at = (data, path) => path.reduce((value, name) => value?.[name], data);
+export const at = (data, path) => path.reduce((value, name) => (Object.hasOwn(value ?? {}, name) ? value[name] : undefined), data);
 
 // titleOf returns what a person would call some data.
 export function titleOf(data) {
