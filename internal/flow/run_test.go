@@ -117,6 +117,11 @@ func TestRuns(t *testing.T) {
 		"a text is lacking":  {page: form(name + `<button>Save</button>`), steps: `steps: [{fill: Name, value: Ana}, {click: Save}, {expect: Welcome}]`, sent: "POST /do n=Ana", stop: "does not show it"},
 		"a login":            {page: form(name + `<input type=password><button>Submit</button>`), steps: save, stop: "sluice flow login"},
 		"a disguised secret": {page: form(`<label>Name <input type=password></label><input><input><input>`), steps: save, stop: "no control is surely the one"},
+		"near names a card": {
+			page: `<div><div class=card-header><h5>Tea</h5><small>T1</small></div>` + form(`<label>Stock <input name=t></label><button>Save</button>`) + `</div>
+<div><div class=card-header><h5>Rye</h5><small>R1</small></div>` + form(`<p>In kg<label>Stock <input name=r></label><button>Save</button>`) + `</div>`,
+			steps: `steps: [{fill: Stock, near: Rye, value: "7"}, {click: Save}]`, sent: "POST /do r=7",
+		},
 		"an id that is used twice": {
 			page:  `<form><h2>Newsletter</h2><label for=n>Name</label><input id=n></form>` + form(`<label for=n>Name</label><input id=n name=a><button>Save</button>`),
 			steps: save, sent: "POST /do a=Ana",

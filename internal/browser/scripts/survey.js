@@ -160,7 +160,8 @@ class Survey {
       let title = "";
       for (const child of node.parentNode.children) {
         titles.set(child, title);
-        const heading = child.matches(HEADINGS) ? child : child.matches("header") || child.childElementCount === 1 ? child.querySelector(":scope > :is(" + HEADINGS + ")") : null;
+        const heads = child.matches("header, [class*=header]") || child.childElementCount === 1;
+        const heading = child.matches(HEADINGS) ? child : heads ? child.querySelector(":scope > :is(" + HEADINGS + ")") : null;
         if (heading) title = wordsOf(heading);
       }
       return titles;
