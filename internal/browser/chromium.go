@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -79,6 +80,9 @@ func start(ctx context.Context, program string, visible bool, stopped func()) (*
 	}
 	if err != nil {
 		c.stop()
+		if errors.Is(err, chromedp.ErrNoDisplay) {
+			err = errors.New("its window needs a desktop, and neither DISPLAY nor WAYLAND_DISPLAY is set")
+		}
 		return nil, fmt.Errorf("the browser %s did not start: %w", program, err)
 	}
 	return c, nil

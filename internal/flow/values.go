@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/sluice/sluice/internal/input"
 )
@@ -53,7 +54,12 @@ func (v Values) expand(text string, escape func(string) string) string {
 	})
 }
 
-func (v Values) text(text string) string { return v.expand(text, strings.TrimSpace) }
+// text gives each value as a person would type it.
+func (v Values) text(text string) string {
+	return v.expand(text, func(value string) string {
+		return strings.TrimSpace(norm.NFC.String(strings.ReplaceAll(value, "\u00a0", " ")))
+	})
+}
 
 func literal(text string) string { return strings.ReplaceAll(text, "${", "$${") }
 
