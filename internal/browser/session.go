@@ -121,8 +121,9 @@ func do[T any](ctx context.Context, s *Session, limit time.Duration, run func(co
 	case err == nil:
 	case ctx.Err() != nil:
 		err = ctx.Err()
-	case s.Broken():
+	case s.Broken(), errors.Is(err, context.Canceled): // a call may learn of a lost browser before the tab does
 		err = errCrashed
+		s.hung()
 	case bounded.Err() != nil:
 		err = &fetch.Refusal{Status: extract.StatusFailed, Reason: fmt.Sprintf("the page kept the browser busy for over %s", limit)}
 		s.hung()
