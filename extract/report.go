@@ -6,10 +6,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // maxEvidenceText bounds the quotation kept with a value.
@@ -58,7 +58,7 @@ func evidence(option resolve.Option) Evidence {
 	}
 }
 
-func quote(text string) string { return value.Clean(dom.Clip(text, maxEvidenceText), false) }
+func quote(text string) string { return value.Clean(clip.Bytes(text, maxEvidenceText), false) }
 
 func round(share float64) float64 { return math.Round(share*100) / 100 }
 

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // Titles holds the words of what a page calls itself.
@@ -20,12 +21,12 @@ func (d *Document) Titles() Titles {
 	var t Titles
 	for _, heading := range d.Headings {
 		if heading.Tag == atom.H1 && heading.Len() > 0 && len(t.headings) < most {
-			t.headings = append(t.headings, vocab.Words(Clip(heading.Text(), maxTitle)))
+			t.headings = append(t.headings, vocab.Words(clip.Bytes(heading.Text(), maxTitle)))
 		}
 	}
 	for _, title := range []string{d.Title, d.Meta("og:title")} {
 		if title != "" {
-			t.titles = append(t.titles, vocab.Words(Clip(title, maxTitle)))
+			t.titles = append(t.titles, vocab.Words(clip.Bytes(title, maxTitle)))
 		}
 	}
 	return t
@@ -38,7 +39,7 @@ func (t Titles) Known() bool { return len(t.headings)+len(t.titles) > 0 }
 
 // Match says how surely a name is that of the page's subject, from 0 to 1.
 func (t Titles) Match(name string) float64 {
-	words := vocab.Words(Clip(name, maxTitle))
+	words := vocab.Words(clip.Bytes(name, maxTitle))
 	best := t.matchTitle(words)
 	for _, heading := range t.headings {
 		best = max(best, vocab.Likeness(words, heading))
@@ -48,7 +49,7 @@ func (t Titles) Match(name string) float64 {
 
 // MatchTitle is Match without the headings, to judge a heading by.
 func (t Titles) MatchTitle(name string) float64 {
-	return t.matchTitle(vocab.Words(Clip(name, maxTitle)))
+	return t.matchTitle(vocab.Words(clip.Bytes(name, maxTitle)))
 }
 
 func (t Titles) matchTitle(words []string) float64 {
@@ -104,12 +105,4 @@ func (d *Document) WithoutSiteName(title string) string {
 		to--
 	}
 	return title[strings.Index(title, parts[from]) : strings.LastIndex(title, parts[to])+len(parts[to])]
-}
-
-// Clip cuts a text to at most size bytes, between characters.
-func Clip(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return strings.ToValidUTF8(text[:size], "")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/rules"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A grounding checks one reply against the lines that the model was shown.
@@ -81,7 +82,7 @@ func (g *grounding) value(f *schema.Field, reply gjson.Result) (resolve.Candidat
 		return said, false
 	}
 	refuse := func(why string) (resolve.Candidate, bool) {
-		g.problems = append(g.problems, fmt.Sprintf("%s: %q %s", name(f), dom.Clip(said.Text, maxShown/2), why))
+		g.problems = append(g.problems, fmt.Sprintf("%s: %q %s", name(f), clip.Bytes(said.Text, maxShown/2), why))
 		return said, false
 	}
 	if _, valid := resolve.Convert(&said, g.Locale); !valid && !f.IsLink() {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A Prompt is one request to a model.
@@ -63,7 +63,7 @@ func describe(text *strings.Builder, fields []*schema.Field, indent string) {
 	for _, f := range fields {
 		fmt.Fprintf(text, "%s- %s%s", indent, name(f), kind(f))
 		if about := cmp.Or(f.Description, f.Title); about != "" {
-			text.WriteString(": " + dom.Clip(value.Clean(about, false), maxDescription))
+			text.WriteString(": " + clip.Bytes(value.Clean(about, false), maxDescription))
 		}
 		if text.WriteByte('\n'); f.IsTable() {
 			describe(text, f.Item.Leaves(), indent+"  ")
@@ -113,7 +113,7 @@ func format(f *schema.Field) string {
 // correct continues a conversation with what was wrong in the reply.
 func (p Prompt) correct(reply string, problems []string) Prompt {
 	const maxEcho, maxProblems = 4000, 8
-	reply = cmp.Or(dom.Clip(strings.TrimSpace(reply), maxEcho), "(nothing)")
+	reply = cmp.Or(clip.Bytes(strings.TrimSpace(reply), maxEcho), "(nothing)")
 	complaint := "That reply is wrong:\n- " + strings.Join(problems[:min(len(problems), maxProblems)], "\n- ") + "\nReply again, in full."
 	p.Turns = append(slices.Clone(p.Turns), reply, complaint)
 	return p

@@ -15,6 +15,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A line is a line of the page's text, an image, or a number that the page only declares.
@@ -55,7 +56,7 @@ func (q *Inquiry) lines(fields []*schema.Field) []*line {
 		switch {
 		case n.Hidden, q.intrusions.covers(n):
 		case n.Tag == atom.Img && wantsImages && rules.ImageSource(n) != "":
-			all = append(all, &line{image: n, shown: "(image) " + dom.Clip(value.Clean(n.Attr("alt"), false), maxShown/2)})
+			all = append(all, &line{image: n, shown: "(image) " + clip.Bytes(value.Clean(n.Attr("alt"), false), maxShown/2)})
 		case !n.IsText() || n.Len() == 0:
 		case open == nil || q.Doc.Text()[n.From-1] == '\n':
 			open = &line{runs: []*dom.Node{n}}
@@ -93,7 +94,7 @@ func (q *Inquiry) show(l *line, links bool) string {
 	}
 	shown := strings.ReplaceAll(text.String(), "page>", "page >")
 	if len(shown) > maxShown {
-		shown = dom.Clip(shown, maxShown) + "…"
+		shown = clip.Bytes(shown, maxShown) + "…"
 	} else if holdsMoney(shown) {
 		shown = value.JoinCents(shown)
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // Cell gives a cell of a user's table its field's type, as JSON, or nil for an empty
@@ -35,7 +35,7 @@ func Cell(f *schema.Field, cell gjson.Result, decimalComma bool) (json.RawMessag
 	}
 	converted, err := cellText(f, text, decimalComma)
 	if err != nil {
-		return nil, fmt.Errorf("%q %w", dom.Clip(text, 60), err)
+		return nil, fmt.Errorf("%q %w", clip.Bytes(text, 60), err)
 	}
 	return converted, nil
 }

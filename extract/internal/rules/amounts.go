@@ -9,6 +9,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // An amount is a sum of money that the page shows, and what its surroundings say.
@@ -172,7 +173,7 @@ func (p *Page) readWording(a *amount, from, to int) {
 		}
 	}
 	before = lastWords(before, 5)
-	after := vocab.Fold(dom.Clip(trail, 30))
+	after := vocab.Fold(clip.Bytes(trail, 30))
 	switch {
 	case vocab.Former.Ends(before), vocab.Former.In(before) && !vocab.Current.Ends(before):
 		a.former, a.current = true, false

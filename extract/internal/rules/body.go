@@ -5,9 +5,9 @@ import (
 
 	readability "codeberg.org/readeck/go-readability/v2"
 
-	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 const (
@@ -54,7 +54,7 @@ func (fl *filler) readSnippet() {
 	from, to := fl.scope.span()
 	longest, at := "", from
 	for line := range strings.SplitSeq(fl.doc.Text()[from:to], "\n") {
-		if len(line) > len(longest) && (len(fl.nameFields()) == 0 || !strings.Contains(line, dom.Clip(fl.scope.title.Lines(), minSnippet))) {
+		if len(line) > len(longest) && (len(fl.nameFields()) == 0 || !strings.Contains(line, clip.Bytes(fl.scope.title.Lines(), minSnippet))) {
 			longest, at = line, from
 		}
 		from += len(line) + 1

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // caption is what a control says, folded, or "" if n is no control.
@@ -33,7 +34,7 @@ func (p *Page) caption(n *dom.Node) string {
 	if image := n.Find(atom.Img); text == "" && image != nil {
 		text = image.Attr("alt")
 	}
-	return vocab.Fold(dom.Clip(text, maxWording))
+	return vocab.Fold(clip.Bytes(text, maxWording))
 }
 
 func looksLikeButton(class string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 const (
@@ -26,7 +27,7 @@ func (fl *filler) readImages() {
 	if len(fields) == 0 {
 		return
 	}
-	title := vocab.Words(dom.Clip(fl.scope.title.Lines(), maxTitle))
+	title := vocab.Words(clip.Bytes(fl.scope.title.Lines(), maxTitle))
 	var images []resolve.Candidate
 	for n := range fl.scope.all {
 		if n.Tag != atom.Img || len(images) == maxImages {
@@ -50,7 +51,7 @@ func (p *Page) showsSubject(image *dom.Node, title []string) bool {
 		return false
 	}
 	alt := image.Attr("alt")
-	return around&vocab.HintGallery != 0 && image.From < p.title.To+titleReach || alt != "" && vocab.Coverage(title, vocab.Words(dom.Clip(alt, maxTitle))) > 0.7
+	return around&vocab.HintGallery != 0 && image.From < p.title.To+titleReach || alt != "" && vocab.Coverage(title, vocab.Words(clip.Bytes(alt, maxTitle))) > 0.7
 }
 
 func isImageFile(address string) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // namedConfidence is that in an element whose class or id is a field's name.
@@ -112,7 +113,7 @@ func (fl *filler) proposeNamed(f *schema.Field, n *dom.Node, rivals int) {
 		text = name // the first of several facts, as in "Acme / 2008 / Paperback"
 	}
 	isProse := f.Concept == vocab.Description
-	if !plausible(f, text, false) || fit(f, vocab.Fold(dom.Clip(text, maxLabel+1)), false) > 0 || !isProse && (len(text) > maxValue || strings.Count(text, "\n") > 2) ||
+	if !plausible(f, text, false) || fit(f, vocab.Fold(clip.Bytes(text, maxLabel+1)), false) > 0 || !isProse && (len(text) > maxValue || strings.Count(text, "\n") > 2) ||
 		anyNode(n, func(inner *dom.Node) bool { return inner.Tag == atom.Input || inner.Tag == atom.Select }) {
 		return
 	}

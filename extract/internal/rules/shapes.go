@@ -11,6 +11,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 const (
@@ -78,7 +79,7 @@ func (p *Page) addressAt(n *dom.Node) string {
 		return ""
 	}
 	text := p.doc.Text()[n.From:]
-	if town := townShape.FindStringIndex(dom.Clip(text, 120)); town != nil {
+	if town := townShape.FindStringIndex(clip.Bytes(text, 120)); town != nil {
 		return strings.ReplaceAll(strings.ReplaceAll(text[:town[1]], ",\n", "\n"), "\n", ", ")
 	}
 	_, end := p.line(n.From, n.To, maxWording)

@@ -11,6 +11,7 @@ import (
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // What makes an element the heading of the page's subject.
@@ -32,7 +33,7 @@ const (
 
 // findTitle returns the heading of the page's subject, or the root.
 func (p *Page) findTitle(declaredName string) *dom.Node {
-	titles, declared := p.doc.Titles(), vocab.Words(dom.Clip(declaredName, maxTitle))
+	titles, declared := p.doc.Titles(), vocab.Words(clip.Bytes(declaredName, maxTitle))
 	best, bestScore := p.doc.Root, titleEnough
 	judge := func(n *dom.Node, score float64) {
 		if n.Hidden || n.Len() < 2 || n.Len() > maxTitle || score+titleHinted+titleMatches <= bestScore {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A Landmark is a fixed text near a value. It is written "2: Weight", or
@@ -104,5 +104,5 @@ func (l *Landmark) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	return fmt.Errorf(`the landmark %q is not of the form "2: text" or "2-4: text"`, dom.Clip(string(text), 100))
+	return fmt.Errorf(`the landmark %q is not of the form "2: text" or "2-4: text"`, clip.Bytes(string(text), 100))
 }

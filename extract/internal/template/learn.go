@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A Lesson is what one page shows about a site.
@@ -184,7 +184,7 @@ func (p *Page) Check(m Match, want resolve.Candidate) error {
 		return nil
 	}
 	wanted, valid := resolve.Convert(&want, p.locale)
-	switch text := dom.Clip(want.Text, maxShaped); {
+	switch text := clip.Bytes(want.Text, maxShaped); {
 	case !valid:
 		return fmt.Errorf("%s: %q does not pass the schema", f.Path(), text)
 	case resolve.Equal(f, wanted, found.value):

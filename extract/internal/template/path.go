@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // A Path finds elements by the tags that lead to them from the top of a scope. It
@@ -109,7 +110,7 @@ func (path *Path) UnmarshalText(text []byte) error {
 	for part := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r == '/' }) {
 		match := stepSyntax.FindStringSubmatch(part)
 		if match == nil {
-			return fmt.Errorf("the path %q may hold only steps such as div and div[2]", dom.Clip(string(text), 100))
+			return fmt.Errorf("the path %q may hold only steps such as div and div[2]", clip.Bytes(string(text), 100))
 		}
 		position, _ := strconv.Atoi(match[2]) // 0 where there is none
 		*path = append(*path, step{match[1], position})

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 // namingAttributes say what an element is, as a class does.
@@ -143,7 +144,7 @@ func (sel *Selector) UnmarshalText(text []byte) error {
 	for step := range strings.FieldsSeq(string(text)) {
 		parts := simpleSelector.FindAllString(step, -1)
 		if strings.Join(parts, "") != step {
-			return fmt.Errorf("the selector %q may hold only #id, .class and [attribute=value]", dom.Clip(string(text), 100))
+			return fmt.Errorf("the selector %q may hold only #id, .class and [attribute=value]", clip.Bytes(string(text), 100))
 		}
 		*sel = append(*sel, parts)
 	}
