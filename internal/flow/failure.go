@@ -78,8 +78,10 @@ func isIn(text string, e browser.Exchange) bool {
 	sent := e.URL + " " + string(e.Body)
 	decoded, _ := url.QueryUnescape(sent) // or it is not encoded so
 	sent = input.Spelling(decoded + strings.ReplaceAll(sent, `\n`, ""))
-	ascii := input.Spelling(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }), "")) // what is left of it in an old charset
-	return strings.Contains(sent, input.Spelling(text)) || ascii != "" && strings.Contains(sent, ascii)
+	ascii := input.Spelling(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }), ""))
+	whole := input.Spelling(text)
+	// In an old charset only the ASCII can be read, which counts if it is most of the text.
+	return strings.Contains(sent, whole) || 2*len(ascii) > len(whole) && strings.Contains(sent, ascii)
 }
 
 func complains(text string, formIsThere bool) bool {

@@ -44,3 +44,12 @@ func TestNothingIsSentOnceARunHasEnded(t *testing.T) {
 		t.Errorf("sent %q", sent)
 	}
 }
+
+func TestARequestCarriesOnlyWhatItHolds(t *testing.T) {
+	e := browser.Exchange{URL: "https://hr.example/v1", Body: []byte("n=Jos%E9+M%FCller&c=%D0%A2%D0%B2%D0%B5%D1%80%D1%8C")}
+	for text, want := range map[string]bool{"José Müller": true, "Тверь": true, "Иван 1": false, "Ana": false} {
+		if isIn(text, e) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
