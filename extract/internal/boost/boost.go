@@ -1,0 +1,82 @@
+// Package boost chooses one of several candidates, or none of them, with
+// gradient-boosted regression trees.
+//
+// The trees give each candidate a score, and "none" always scores 0. A softmax
+// over the scores gives each one's probability.
+package boost
+
+import (
+	"math"
+	"slices"
+)
+
+// A Row holds the features of one candidate, in the order of Model.Features.
+type Row []float32
+
+// A Model is a sum of complete binary trees of one depth. It is safe for concurrent use.
+type Model struct {
+	Features []string `json:"features"`
+	Bias     float32  `json:"bias"`
+	Depth    int      `json:"depth"`
+
+	// The splits of each tree follow those of the tree before, level by level. A split
+	// sends a row to the right if the row's feature is above the split's threshold.
+	Feature   []int16   `json:"feature"`
+	Threshold []float32 `json:"threshold"`
+	// Leaf holds the scores of each tree's leaves, from left to right.
+	Leaf []float32 `json:"leaf"`
+}
+
+// Score returns the log-odds of a candidate against "none".
+func (m *Model) Score(row Row) float64 {
+	score := m.Bias
+	for tree := range len(m.Leaf) >> m.Depth {
+		score += m.leaf(tree, row)
+	}
+	return float64(score)
+}
+
+// leaf returns the score that one tree gives a row. Every path has the same length, so
+// the processor has no branch to guess.
+func (m *Model) leaf(tree int, row Row) float32 {
+	splits := 1<<m.Depth - 1
+	node := 0
+	for range m.Depth {
+		at, right := tree*splits+node, 0
+		if row[m.Feature[at]] > m.Threshold[at] {
+			right = 1
+		}
+		node = 2*node + 1 + right
+	}
+	return m.Leaf[tree<<m.Depth+node-splits]
+}
+
+// Scores returns the Score of each row.
+func (m *Model) Scores(rows []Row) []float64 {
+	scores := make([]float64, len(rows))
+	for i, row := range rows {
+		scores[i] = m.Score(row)
+	}
+	return scores
+}
+
+// Probabilities returns the probability that each candidate is the right one.
+// What they lack of 1 is the probability that none is.
+func (m *Model) Probabilities(rows []Row) []float64 { return softmax(m.Scores(rows)) }
+
+// softmax replaces scores by their probabilities, counting one more score of 0.
+func softmax(scores []float64) []float64 {
+	if len(scores) == 0 {
+		return scores
+	}
+	top := max(0, slices.Max(scores))
+	sum := math.Exp(-top)
+	for i, score := range scores {
+		scores[i] = math.Exp(score - top)
+		sum += scores[i]
+	}
+	for i := range scores {
+		scores[i] /= sum
+	}
+	return scores
+}
