@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	// goodScore is the score above which no model is called.
+	// goodScore is the score above which no model is called for a missing optional field.
 	goodScore = 0.8
-	// sure is the confidence from which a free tier's value is not asked about.
-	sure = 0.6
+	// plausible is the confidence from which a value is not asked about, where no fitted
+	// model measures that confidence.
+	plausible = 0.6
 )
 
 // consultation is the state of the two tiers that go beyond the page: what was
@@ -99,17 +100,37 @@ func (r *reading) questions() []*schema.Field {
 	if r.options.Model == nil && r.options.Instruction == "" && !r.options.AlwaysAsk {
 		return nil
 	}
-	candidates := r.gather()
 	obeying := r.options.Instruction != "" // the free tiers cannot
-	if !r.options.AlwaysAsk && !obeying && resolve.Resolve(r.root, candidates, r.locale).Score > goodScore {
-		return nil
-	}
-	return slices.DeleteFunc(r.root.Leaves(), func(f *schema.Field) bool {
+	candidates := r.gather()
+	found := resolve.Resolve(r.root, candidates, r.locale)
+	fields := slices.DeleteFunc(r.root.Leaves(), func(f *schema.Field) bool {
 		if r.options.AlwaysAsk {
 			return r.pinned.Settles(f) || r.match.Taught(f) && r.match.Settles(f)
 		}
-		return r.pinned.Settles(f) || r.match.Settles(f) || !obeying && !r.taught(f) && resolve.Resolve(f, r.free, r.locale).Score >= sure
+		return r.pinned.Settles(f) || r.match.Settles(f) || !obeying && !r.taught(f) && r.isSure(f)
 	})
+	worthACall := func(f *schema.Field) bool {
+		switch {
+		case r.isMeasured(f):
+			return f.Required || r.product.IsUnsure(f) || r.taught(f)
+		case r.product != nil && f.Concept != nil && !f.Required && !r.taught(f):
+			return false // the free tiers would have found it, so the page does not show it
+		}
+		return found.Score <= goodScore
+	}
+	if !r.options.AlwaysAsk && !obeying && !slices.ContainsFunc(fields, worthACall) {
+		return nil
+	}
+	return fields
+}
+
+// isMeasured reports whether a fitted model gives a field its confidence.
+func (r *reading) isMeasured(f *schema.Field) bool { return r.product != nil && f.IsOfferTerm() }
+
+// isSure reports whether the free tiers' value for a field needs no second opinion.
+func (r *reading) isSure(f *schema.Field) bool {
+	confidence := resolve.Resolve(f, r.free, r.locale).Score
+	return confidence >= SureConfidence || confidence >= plausible && !r.isMeasured(f)
 }
 
 // learnable rules out a listing under an instruction, which may choose among its
@@ -197,7 +218,7 @@ func (r *reading) gatherFor(f *schema.Field) resolve.Set {
 	}
 	// A free tier's doubtful value gives way to one that was pointed at, and to the
 	// knowledge that its place is empty.
-	if (answer != nil || r.pinned.Placed(f) || r.match.Placed(f)) && resolve.Resolve(f, r.free, r.locale).Score < sure {
+	if (answer != nil || r.pinned.Placed(f) || r.match.Placed(f)) && !r.isSure(f) {
 		return candidates
 	}
 	for _, c := range r.free {

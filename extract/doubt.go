@@ -58,7 +58,7 @@ func (r *reading) doubts(candidates resolve.Set) []Doubt {
 // One weak candidate for an optional field is not worth a user's time.
 func (r *reading) contenders(f *schema.Field, candidates resolve.Set) []resolve.Candidate {
 	options := resolve.Rank(f, candidates, r.locale)
-	if len(options) > 0 && options[0].Confidence >= resolve.Enough {
+	if len(options) > 0 && options[0].IsEnough() {
 		return nil
 	}
 	if rivals := r.match.Rivals(f); len(rivals) > 0 {

@@ -35,8 +35,8 @@ type Options struct {
 	// Templates, if set, supplies each site's template and takes what is learned.
 	Templates Templates
 
-	// Model, if set, is asked for what the other tiers leave missing or doubtful,
-	// at a score of 0.8 or less.
+	// Model, if set, is asked for what the other tiers are unsure of, for a required
+	// field that they lack, and for a missing field that they know no way to read.
 	Model Model
 	// AlwaysAsk asks the model for every field that a user has not taught.
 	AlwaysAsk bool
@@ -61,9 +61,6 @@ func Extract(ctx context.Context, page Page, options Options) (record Record) {
 	doc, err := parse(page)
 	if err != nil {
 		return failed(err)
-	}
-	if status, reason := obstacle(doc); status != "" {
-		return Record{Status: status, Reason: reason}
 	}
 	return markShell(doc, read(ctx, doc, options))
 }

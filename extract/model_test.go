@@ -178,3 +178,16 @@ func TestAProposedSchemaIsCheckedAndAskedForAgain(t *testing.T) {
 		t.Error("a schema came of nothing")
 	}
 }
+
+func TestTheModelIsAskedAboutWhatIsUnsure(t *testing.T) {
+	model := scripted.Pointing(map[string]string{"price": `Tall (\S+)`})
+	options := extract.Options{Schema: parse(t, "product"), Model: model}
+	if record := read(t, h1+`<p class="price">$31.90</p>`+buy, options); record.Score > 0.8 || record.Confidence < extract.SureConfidence || model.Calls() != 0 {
+		t.Fatalf("a sure page of score %v and confidence %v took %d calls", record.Score, record.Confidence, model.Calls())
+	}
+	twoPrices := h1 + `<p>Short $31.90</p>` + buy + `<p class="price">Tall $45.00</p>`
+	alone, asked := run(t, "product", "", twoPrices), read(t, twoPrices, options)
+	if alone.Confidence >= extract.SureConfidence || model.Calls() != 1 || !strings.Contains(string(asked.Data), `"price":45`) {
+		t.Errorf("confidence %v alone; then %d calls gave %s", alone.Confidence, model.Calls(), asked.Data)
+	}
+}

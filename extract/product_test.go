@@ -31,28 +31,43 @@ func TestThePriceAmongOtherAmounts(t *testing.T) {
 		{name: "a style's name is no hint", html: h1 + `<div class="basis-1/2 font-normal">$31.90</div><p>Engraving costs $12.00 more on any of these lamps.</p>`, want: lampOK},
 		{name: "a list price alone", html: h1 + `<p>MSRP: $31.90</p><p>Invoice: $29.00</p>`, want: lampOK},
 		{name: "Japanese", html: `<h1>鉄瓶</h1><p>送料 500円</p><p>価格：8,800円</p>`, want: `{"name":"鉄瓶","price":8800}`},
-		{name: "only a delivery offer", html: h1 + `<p>Free delivery on orders over $50</p>`, want: "partial"},
+		{name: "only a delivery offer", html: h1 + `<p>Free delivery on orders over $50</p><button>Add to cart</button>`, want: "partial"},
 		{name: "regular price and currency", schema: fields("price:number", "was:number", "currency"), html: h1 + `<p>Was £45.00 Now £31.90</p>`,
 			want: `{"price":31.9,"was":45,"currency":"GBP"}`},
+		{name: "a sign against the markup", schema: fields("currency"), want: `{"currency":"GBP"}`,
+			html: declared(`{"price": 31.9, "priceCurrency": "USD"}`) + h1 + `<p class="price">£31.90</p>`},
 		{name: "a bare dollar", schema: fields("price:number", "currency"), html: h1 + `<p class="price">$31.90</p>`, want: `{"price":31.9}`},
 		{name: "a dollar that scripts settle", schema: fields("currency"), html: h1 + `<p class="price">$31.90</p><script>shop.currency = "CAD"</script>`, want: `{"currency":"CAD"}`},
 	})
 }
 
 func TestTheVisiblePageChecksTheMarkup(t *testing.T) {
-	declared := func(more string) string { return ld(`{"@type": "Product", "name": "Desk Lamp", ` + more + `}`) }
+	with := func(more string) string { return ld(`{"@type": "Product", "name": "Desk Lamp", ` + more + `}`) }
 	check(t, []pageCase{
-		{name: "stale price", html: declared(`"offers": {"price": 45}`) + h1 + `<p class="price"><s>$45.00</s> $31.90</p><button>Buy now</button>`, want: lampOK},
-		{name: "zero", html: declared(`"offers": {"price": 0}`) + h1 + `<p class="price">$31.90</p>`, want: lampOK},
+		{name: "stale price", html: with(`"offers": {"price": 45}`) + h1 + `<p class="price"><s>$45.00</s> $31.90</p><button>Buy now</button>`, want: lampOK},
+		{name: "zero", html: with(`"offers": {"price": 0}`) + h1 + `<p class="price">$31.90</p>`, want: lampOK},
 		{name: "a stray amount does not overrule it", html: ld(lamp) + h1 + `<p>$2.00</p>`, want: lampOK},
-		{name: "stale stock", schema: fields("availability"), html: declared(`"offers": {"availability": "InStock"}`) + h1 + `<p class="stock">Sold out</p>`, want: `{"availability":"OutOfStock"}`},
-		{name: "an internal code", schema: fields("sku"), html: declared(`"sku": "88121"`) + h1 + `<p>Item no: DL-40</p>`, want: `{"sku":"DL-40"}`},
+		{name: "stale stock", schema: fields("availability"), html: with(`"offers": {"availability": "InStock"}`) + h1 + `<p class="stock">Sold out</p>`, want: `{"availability":"OutOfStock"}`},
+		{name: "an internal code", schema: fields("sku"), html: with(`"sku": "88121"`) + h1 + `<p>Item no: DL-40</p>`, want: `{"sku":"DL-40"}`},
 		{name: "a name for search engines", schema: fields("name"), want: `{"name":"Desk Lamp"}`,
 			html: ld(`{"@type": "Product", "name": "Desk Lamp - Buy Online"}`) + `<title>Desk Lamp - Buy Online</title><h1>Desk Lamp</h1>`},
 	})
 	alone, agreed := run(t, offer, "", ld(lamp)), run(t, offer, "", ld(lamp)+h1+`<p class="price"><s>$45.00</s> $31.90</p>`)
 	if e := agreed.Evidence["price"]; agreed.Score <= alone.Score || !strings.Contains(e.Why, "visible price agrees") || e.RunnerUp == nil || !strings.Contains(e.RunnerUp.Why, "struck out") {
 		t.Errorf("scores %v and %v, evidence %+v", alone.Score, agreed.Score, e)
+	}
+}
+
+func TestARecordIsAsSureAsItsLeastSureKeyField(t *testing.T) {
+	page := h1 + `<p class="price">$31.90</p>` + buy + `<p class="brand">Lumen</p><p>Material: oak</p>`
+	product := run(t, "product", "", page)
+	least := min(product.Evidence["name"].Confidence, product.Evidence["price"].Confidence, product.Evidence["availability"].Confidence)
+	if brand := product.Evidence["brand"].Confidence; product.Confidence != least || brand == 0 || brand >= least {
+		t.Errorf("confidence %v from %+v", product.Confidence, product.Evidence)
+	}
+	other := run(t, `{"properties": {"brand": {}, "material": {}}, "required": ["material"]}`, "", page)
+	if other.Confidence != other.Evidence["material"].Confidence || other.Confidence <= other.Evidence["brand"].Confidence {
+		t.Errorf("confidence %v from %+v", other.Confidence, other.Evidence)
 	}
 }
 
@@ -83,8 +98,8 @@ func TestOtherFieldsOfAProduct(t *testing.T) {
 		{name: "lazy images", schema: fields("images:list"), want: `{"images":["https://shop.example/a.jpg","https://shop.example/b2.jpg"]}`,
 			html: `<img src="/logo.png">` + h1 + `<div class="gallery"><img src="data:image/gif;base64,R0" data-src="a.jpg"><img srcset="b1.jpg 1x, b2.jpg 2x"></div>`},
 		{name: "rating", schema: fields("rating:number", "reviews:integer"), html: h1 + `<i class="stars" title="4.5 out of 5"></i> <a href="#r">1,204 reviews</a>`, want: `{"rating":4.5,"reviews":1204}`},
-		{name: "variants", schema: "product", html: h1 + `<select name="size"><option value="">Choose<option>S - $5.00<option disabled>L</select>`,
-			want: `{"name":"Desk Lamp","variants":[{"name":"S","price":5},{"name":"L","availability":"OutOfStock"}]}`},
+		{name: "variants", schema: "product", html: h1 + `<p class="price">$5.00</p><select name="size"><option value="">Choose<option>S - $5.00<option disabled>L</select>`,
+			want: `{"name":"Desk Lamp","price":5,"variants":[{"name":"S","price":5},{"name":"L","availability":"OutOfStock"}]}`},
 	})
 }
 

@@ -35,6 +35,10 @@ type Record struct {
 	Reason string `json:"reason,omitempty"`
 	// Score says how much of the schema was filled, and how surely, from 0 to 1.
 	Score float64 `json:"score"`
+	// Confidence is that of the least sure of a product's price, availability and name.
+	// Under any other schema it is that of the least sure required field, or of any field
+	// if none is required. It is 0 unless Status is StatusOK.
+	Confidence float64 `json:"confidence,omitempty"`
 	// Tier is the costliest tier that gave a value.
 	Tier Tier `json:"tier,omitempty"`
 	// Data passes the schema. It is nil unless Status is StatusOK.
@@ -58,12 +62,15 @@ type Record struct {
 	Evidence map[string]Evidence `json:"evidence,omitempty"`
 }
 
+// SureConfidence is the confidence from which a value should need no checking.
+const SureConfidence = 0.9
+
 // Evidence says where a value came from and why it won.
 type Evidence struct {
 	Tier       Tier    `json:"tier"`
 	Place      string  `json:"place"`
-	Text       string  `json:"text"` // what stands there, cut if it is long
-	Confidence float64 `json:"confidence"`
+	Text       string  `json:"text"`       // what stands there, cut if it is long
+	Confidence float64 `json:"confidence"` // the chance that the value is right
 	Why        string  `json:"why,omitempty"`
 	// RunnerUp is the evidence for the value that came second.
 	RunnerUp *Evidence `json:"runner_up,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sluice/sluice/extract/internal/resolve"
@@ -34,8 +35,28 @@ func report(root *schema.Field, found resolve.Result) Record {
 		record.Reason = "what the page gives does not pass the schema: " + schema.Describe(err)
 		return record
 	}
-	record.Data = data
+	record.Data, record.Confidence = data, round(leastConfidence(found.Choices))
 	return record
+}
+
+// leastConfidence returns that of the least sure key field, or of any field if the
+// data has no key field.
+func leastConfidence(choices []resolve.Choice) float64 {
+	var all, key []float64
+	isKey := map[*schema.Field]bool{}
+	for _, choice := range choices {
+		f := choice.Winner.Lead().Field
+		if _, known := isKey[f]; !known {
+			isKey[f] = f.IsKey()
+		}
+		if all = append(all, choice.Winner.Confidence); isKey[f] {
+			key = append(key, choice.Winner.Confidence)
+		}
+	}
+	if len(key) > 0 {
+		return slices.Min(key)
+	}
+	return slices.Min(all)
 }
 
 func evidence(option resolve.Option) Evidence {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sluice/sluice/extract/internal/schema"
 )
@@ -19,7 +20,7 @@ const MaxSchemaBytes = schema.MaxBytes
 type Schema struct {
 	source    json.RawMessage
 	root      *schema.Field
-	canonical []byte // source without its spacing and its order of keys
+	canonical []byte // what Digest is taken of
 }
 
 // ParseSchema compiles a JSON Schema that describes an object or an array.
@@ -29,15 +30,41 @@ func ParseSchema(source []byte) (*Schema, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid schema: %w", err)
 	}
-	var document any
-	if err := json.Unmarshal(source, &document); err != nil {
+	canonical, err := canonicalJSON(source)
+	if err != nil {
 		return nil, fmt.Errorf("invalid schema: %w", err)
 	}
-	canonical, err := json.Marshal(document)
-	return &Schema{source: slices.Clone(source), root: root, canonical: canonical}, err
+	if earlier, ok := earlierForms()[string(canonical)]; ok {
+		canonical = earlier
+	}
+	return &Schema{source: slices.Clone(source), root: root, canonical: canonical}, nil
 }
 
-//go:embed schemas/*.json
+// canonicalJSON returns a document without its spacing and its order of keys.
+func canonicalJSON(source []byte) ([]byte, error) {
+	var document any
+	if err := json.Unmarshal(source, &document); err != nil {
+		return nil, err
+	}
+	return json.Marshal(document)
+}
+
+// earlierForms maps each built-in schema that has gained fields to the form in which it
+// was first released, both as canonical JSON. Templates are stored under a schema's
+// digest, so the digest stays that of the first form.
+var earlierForms = sync.OnceValue(func() map[string][]byte {
+	forms := map[string][]byte{}
+	for _, name := range BuiltinSchemas() {
+		if earlier, err := builtins.ReadFile("schemas/earlier/" + name + ".json"); err == nil {
+			current, _ := builtins.ReadFile("schemas/" + name + ".json") // embedded, and valid
+			current, _ = canonicalJSON(current)
+			forms[string(current)], _ = canonicalJSON(earlier)
+		}
+	}
+	return forms
+})
+
+//go:embed schemas
 var builtins embed.FS
 
 // BuiltinSchemas lists the names that BuiltinSchema knows.
@@ -46,7 +73,7 @@ func BuiltinSchemas() []string { return []string{"product", "products", "article
 // BuiltinSchema returns one of the schemas that come with Sluice.
 func BuiltinSchema(name string) (*Schema, error) {
 	source, err := builtins.ReadFile("schemas/" + name + ".json")
-	if err != nil {
+	if err != nil || !slices.Contains(BuiltinSchemas(), name) {
 		return nil, fmt.Errorf("no built-in schema is named %q: there are %s", name, strings.Join(BuiltinSchemas(), ", "))
 	}
 	return ParseSchema(source)

@@ -55,3 +55,11 @@ func FuzzSchema(f *testing.F) {
 		}
 	})
 }
+
+// Stored templates are found by these digests.
+func TestTheDigestOfTheProductSchemaIsAsReleased(t *testing.T) {
+	schema := parse(t, "product")
+	if plain, instructed := schema.Digest(""), schema.Digest("in euros"); plain != "43a42c8042" || instructed != "deb92ecef4" {
+		t.Errorf("got %s and %s", plain, instructed)
+	}
+}

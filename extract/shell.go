@@ -18,6 +18,9 @@ const (
 
 // markShell also drops a record that rests on the shell's title alone, which names the site.
 func markShell(doc *dom.Document, record Record) Record {
+	if record.Status == StatusBlocked || record.Status == StatusNotFound {
+		return record
+	}
 	if record.Shell = isShell(doc, record); record.Shell && record.Tier == TierRules && len(record.Evidence) == 1 && doc.H1() == nil {
 		for _, only := range record.Evidence {
 			if only.Text != "" && strings.Contains(doc.Title, only.Text) && !strings.Contains(doc.Shown(), only.Text) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/markup"
+	"github.com/sluice/sluice/extract/internal/product"
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/rules"
 	"github.com/sluice/sluice/extract/internal/schema"
@@ -22,19 +23,25 @@ type reading struct {
 	locale   value.Locale
 	declared *markup.Page
 	shown    *rules.Page
-	free     resolve.Set // the candidates of the markup and the rules
+	product  *product.Page // nil unless the schema asks for a product
+	free     resolve.Set   // the candidates of the markup and the rules
 	consultation
 }
 
 func read(ctx context.Context, doc *dom.Document, options Options) Record {
-	r := &reading{doc: doc, options: options, root: options.Schema.root, locale: value.NewLocale(doc.Lang, doc.Base()), declared: markup.Read(doc)}
-	if r.root.Type == schema.Object {
-		r.free = r.declared.Object(r.root)
+	root := options.Schema.root
+	r := &reading{doc: doc, options: options, root: root, locale: value.NewLocale(doc.Lang, doc.Base()), declared: markup.Read(doc)}
+	r.shown = rules.Read(doc, r.locale, r.declared.Name(root.Subject()))
+	if product.Fills(root) {
+		r.product = product.New(doc, r.declared, r.shown)
+		r.product.DecideAll(product.ModelsOf(ctx))
 	}
-	r.shown = rules.Read(doc, r.locale, r.declaredName())
+	if status, reason := obstacle(doc); status != "" && !r.sellsItsHeading() {
+		return Record{Status: status, Reason: reason}
+	}
 	r.propose()
 	r.recall(ctx)
-	if category, why := r.isCategory(); category {
+	if why := r.whyNoProduct(); why != "" {
 		return Record{Status: StatusEmpty, Reason: "this page is not about one product (" + why + "): for a category use an array schema, such as --schema products"}
 	}
 	r.consult(ctx)
@@ -56,17 +63,6 @@ func read(ctx context.Context, doc *dom.Document, options Options) Record {
 	return record
 }
 
-// isCategory reports whether one product is asked of a page that has many. A
-// template that finds its values, or a user who insists on the model, knows better.
-func (r *reading) isCategory() (bool, string) {
-	overruled := r.pinned.Found() || r.match.Found() || r.options.Model != nil && (r.options.AlwaysAsk || r.options.Instruction != "")
-	if overruled || r.root.Type != schema.Object || r.root.Subject() != schema.Product || len(r.root.Listings()) > 0 {
-		return false, ""
-	}
-	product, list := r.declared.Kind()
-	return r.shown.Category(rules.Declared{Product: product, List: list}, r.free)
-}
-
 // links returns the addresses of a listing's elements: those in the data, if the
 // schema has a field for them.
 func (r *reading) links(array *schema.Field, found resolve.Result) []string {
@@ -83,13 +79,17 @@ func (r *reading) links(array *schema.Field, found resolve.Result) []string {
 	return links
 }
 
-// propose adds the candidates of the rules, and of the embedded state if a field
-// is still without a value.
+// propose finds the candidates of the markup and the rules, and of the embedded state
+// if a field is still without a value.
 func (r *reading) propose() {
 	if r.root.Type == schema.Object {
+		r.free = r.declared.Object(r.root)
 		r.free = append(r.free, r.shown.Object(r.root, r.free)...)
 		if slices.ContainsFunc(r.root.Leaves(), r.lacks) {
 			r.free = append(r.free, r.declared.FromState(r.root)...)
+		}
+		if r.product != nil {
+			r.free = r.product.Revise(r.root, r.free, r.locale)
 		}
 	}
 	for _, array := range r.root.Listings() {
@@ -103,13 +103,4 @@ func (r *reading) propose() {
 
 func (r *reading) lacks(f *schema.Field) bool {
 	return resolve.Resolve(f, r.free, r.locale).Value == nil
-}
-
-func (r *reading) declaredName() string {
-	for _, c := range r.free {
-		if c.Field.Concept == vocab.Name {
-			return c.Text
-		}
-	}
-	return ""
 }

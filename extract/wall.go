@@ -2,6 +2,10 @@ package extract
 
 import (
 	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -13,6 +17,9 @@ import (
 const (
 	maxNoticeTitle = 150
 	maxWallText    = 1500
+	maxConsentText = 4000
+	// maxBareWallText is that of a page that has nothing to say but its captcha.
+	maxBareWallText = 300
 )
 
 // obstacle recognises a page that stands in place of the one asked for. It
@@ -32,12 +39,17 @@ func obstacle(doc *dom.Document) (Status, string) {
 			return StatusBlocked, fmt.Sprintf("the site sent a bot check in place of the page (%q)", title)
 		case vocab.MissingAlone.Is(folded), isNotice(folded, vocab.Missing):
 			return StatusNotFound, fmt.Sprintf("the page says that it is missing (%q)", title)
-		case isNotice(folded, vocab.Login) && asksPassword(doc):
+		case isNotice(folded, vocab.Login) && hasElement(doc, isPasswordField):
 			return StatusBlocked, "the site asks for a login: pass a session with --header 'Cookie: ...'"
 		}
 	}
-	if short && vocab.ChallengeText.In(vocab.Fold(doc.Shown())) {
+	switch {
+	case short && isChallenge(doc):
 		return StatusBlocked, "the site sent a bot check in place of the page"
+	case isConsentWall(doc):
+		return StatusBlocked, "the site asks for consent in place of the page: pass its cookie with --header 'Cookie: ...', or accept it in a flow"
+	case isMarkedMissing(doc), short && saysMissing(doc):
+		return StatusNotFound, "the site sent its page for an address that it does not have"
 	}
 	return "", ""
 }
@@ -50,9 +62,89 @@ func isNotice(folded string, phrases *vocab.Phrases) bool {
 	return start >= 0 && len(folded)-(end-start) <= courtesy && !vocab.Advice.In(folded)
 }
 
-func asksPassword(doc *dom.Document) bool {
+func hasElement(doc *dom.Document, test func(*dom.Node) bool) bool {
 	for n := range doc.Root.All() {
-		if n.Tag == atom.Input && !n.Hidden && n.Attr("type") == "password" {
+		if !n.Hidden && test(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPasswordField(n *dom.Node) bool { return n.Tag == atom.Input && n.Attr("type") == "password" }
+
+// isChallenge recognises a short page that asks a visitor to prove being human, or that
+// has a captcha and no heading.
+func isChallenge(doc *dom.Document) bool {
+	if vocab.ChallengeText.In(vocab.Fold(doc.Shown())) {
+		return true
+	}
+	hasMarkup := slices.ContainsFunc(doc.Scripts, func(s dom.Script) bool { return strings.Contains(s.Tag, "json") })
+	return len(doc.Shown()) <= maxBareWallText && doc.H1() == nil && !hasMarkup && hasElement(doc, func(n *dom.Node) bool {
+		names := strings.ToLower(n.Attr("id") + n.Attr("class") + n.Attr("action"))
+		if n.Tag == atom.Iframe {
+			names += n.Attr("src")
+		}
+		return strings.Contains(names, "captcha") && !strings.Contains(names, "badge") || strings.Contains(names, "turnstile") || strings.Contains(names, "challenge-")
+	})
+}
+
+// isConsentWall recognises a page whose only heading asks for consent to cookies. A
+// page that merely has such a banner has a heading of its own too.
+func isConsentWall(doc *dom.Document) bool {
+	if len(doc.Shown()) > maxConsentText {
+		return false
+	}
+	asks := func(title string) bool { return len(title) <= maxNoticeTitle && vocab.Consent.In(vocab.Fold(title)) }
+	titled := asks(doc.Title)
+	for _, heading := range doc.Headings {
+		if heading.Tag != atom.H1 || heading.Hidden || heading.Len() == 0 || doc.IsSiteName(heading.Text()) {
+			continue
+		}
+		inDialog := slices.ContainsFunc(slices.Collect(heading.Up()), func(n *dom.Node) bool { return n.Tag == atom.Dialog || n.Attr("role") == "dialog" })
+		if !asks(heading.Text()) && !titled {
+			return false
+		}
+		titled = titled || !inDialog
+	}
+	return titled && vocab.Cookies.In(vocab.Fold(doc.Shown())) && hasElement(doc, func(n *dom.Node) bool {
+		isControl := n.Tag == atom.Button || n.Tag == atom.Input || n.Tag == atom.A
+		return isControl && n.Len() <= maxNoticeTitle && vocab.Accept.In(vocab.Fold(n.Text()+" "+n.Attr("value")))
+	})
+}
+
+// isMarkedMissing recognises a site's page for wrong addresses, however playful its
+// wording, by its canonical address or by the class or id of its <body>.
+func isMarkedMissing(doc *dom.Document) bool {
+	if canonical, err := url.Parse(doc.Meta("canonical")); err == nil && path.Base(canonical.Path) != path.Base(doc.URL.Path) {
+		if name := vocab.Fold(strings.TrimSuffix(canonical.Path, path.Ext(canonical.Path))); vocab.MissingPath.Is(name) {
+			return true
+		}
+	}
+	if doc.Meta("prerender-status-code") == "404" {
+		return true
+	}
+	for n := range doc.Root.Children() {
+		if n.Tag == atom.Body {
+			return slices.ContainsFunc(strings.Fields(n.Attr("class")+" "+n.Attr("id")), func(name string) bool { return vocab.MissingTemplate.Is(vocab.Fold(name)) })
+		}
+	}
+	return false
+}
+
+// saysMissing looks for the notice in the first lines after a page's heading, which
+// may itself be a joke.
+func saysMissing(doc *dom.Document) bool {
+	const lines = 3
+	first := 0
+	if h1 := doc.H1(); h1 != nil {
+		first = max(0, doc.RunAt(h1.From)-1)
+	}
+	for _, run := range doc.Runs[first:min(len(doc.Runs), first+1+lines)] {
+		folded := vocab.Fold(run.Lines())
+		code := folded == "404" && run.Parent.Len() == run.Len() && run.Closest(atom.Td, atom.Dd, atom.Li) == nil
+		notice := run.Len() <= maxNoticeTitle && vocab.Missing.In(folded) && !vocab.Advice.In(folded)
+		if !run.Hidden && (code || notice) {
 			return true
 		}
 	}

@@ -13,14 +13,16 @@ import (
 	"github.com/sluice/sluice/internal/output"
 )
 
-type tierFlags struct {
+// TierFlags say which tiers read a page.
+type TierFlags struct {
 	app.Tiers
 	cmd      *cobra.Command
 	template string
 }
 
-func newTierFlags(cmd *cobra.Command) *tierFlags {
-	f, flags := &tierFlags{cmd: cmd}, cmd.Flags()
+// NewTierFlags adds the flags to a command.
+func NewTierFlags(cmd *cobra.Command) *TierFlags {
+	f, flags := &TierFlags{cmd: cmd}, cmd.Flags()
 	flags.StringVar(&f.Instruction, "instruction", "", "narrow the request with this `text`, in any language; without --schema the model proposes one")
 	flags.BoolVar(&f.AlwaysLLM, "llm", false, "ask the model about every page")
 	flags.BoolVar(&f.NoLLM, "no-llm", false, "never call a language model")
@@ -30,7 +32,8 @@ func newTierFlags(cmd *cobra.Command) *tierFlags {
 	return f
 }
 
-func (f *tierFlags) check() (t app.Tiers, err error) {
+// Check returns what the flags ask for.
+func (f *TierFlags) Check() (t app.Tiers, err error) {
 	t = f.Tiers
 	t.Instruction = strings.TrimSpace(t.Instruction)
 	t.NoLLM = t.NoLLM || t.MaxLLMCalls == 0 && f.cmd.Flag("max-llm-calls").Changed

@@ -28,27 +28,25 @@ type Model struct {
 }
 
 // Score returns the log-odds of a candidate against "none".
-func (m *Model) Score(row Row) float64 {
-	score := m.Bias
-	for tree := range len(m.Leaf) >> m.Depth {
-		score += m.leaf(tree, row)
-	}
-	return float64(score)
-}
+func (m *Model) Score(row Row) float64 { return float64(m.Bias + m.sum(row, 0)) }
 
-// leaf returns the score that one tree gives a row. Every path has the same length, so
-// the processor has no branch to guess.
-func (m *Model) leaf(tree int, row Row) float32 {
+// sum adds up the scores that a row gets from one tree and from all after it. Every path
+// has the same length, so the processor has no branch to guess.
+func (m *Model) sum(row Row, firstTree int) (score float32) {
 	splits := 1<<m.Depth - 1
-	node := 0
-	for range m.Depth {
-		at, right := tree*splits+node, 0
-		if row[m.Feature[at]] > m.Threshold[at] {
-			right = 1
+	features, thresholds := m.Feature, m.Threshold[:len(m.Feature)]
+	for root, leaves := firstTree*splits, m.Leaf[firstTree<<m.Depth:]; len(leaves) > 0; root, leaves = root+splits, leaves[splits+1:] {
+		node := 0
+		for node < splits {
+			right := 0
+			if row[features[root+node]] > thresholds[root+node] {
+				right = 1
+			}
+			node = 2*node + 1 + right
 		}
-		node = 2*node + 1 + right
+		score += leaves[node-splits]
 	}
-	return m.Leaf[tree<<m.Depth+node-splits]
+	return score
 }
 
 // Scores returns the Score of each row.

@@ -55,7 +55,7 @@ func Fit(columns []Column, examples []Example, options Options) *Model {
 	for tree := range options.Trees {
 		g.addTree(g.sample(examples, scores))
 		for i, row := range rows {
-			scores[i] += float64(g.model.leaf(tree, row))
+			scores[i] += float64(g.model.sum(row, tree))
 		}
 	}
 	return g.model

@@ -48,6 +48,7 @@ func (a *attributes) put(markup, source []byte) []byte {
 func (a *attributes) restore(tree *html.Node) {
 	text := a.text.String()
 	all := make([]html.Attribute, 0, strings.Count(text, "="))
+	hasControls := strings.IndexByte(text, '\r') >= 0 || strings.IndexByte(text, 0) >= 0
 	for n := tree; n != nil; n = following(n) {
 		if len(n.Attr) != 1 || n.Attr[0].Key != stub {
 			continue
@@ -57,7 +58,7 @@ func (a *attributes) restore(tree *html.Node) {
 			if i > 0 {
 				from = a.ends[i-1]
 			}
-			all = appendAttributes(all, text[from:a.ends[i]])
+			all = appendAttributes(all, text[from:a.ends[i]], hasControls)
 			n.Attr = slices.Clip(all[first:])
 		}
 	}
@@ -74,31 +75,52 @@ func following(n *html.Node) *html.Node {
 	return n.NextSibling
 }
 
-// appendAttributes reads a tag's as HTML's tokenizer does.
-func appendAttributes(all []html.Attribute, text string) []html.Attribute {
+type byteSet [256]bool
+
+func bytesWhere(test func(byte) bool) *byteSet {
+	var set byteSet
+	for b := range set {
+		set[b] = test(byte(b))
+	}
+	return &set
+}
+
+var (
+	spaces       = bytesWhere(isSpace)
+	spaceOrSlash = bytesWhere(func(b byte) bool { return isSpace(b) || b == '/' })
+	inName       = bytesWhere(func(b byte) bool { return !isSpace(b) && b != '/' && b != '=' })
+	inBareValue  = bytesWhere(func(b byte) bool { return !isSpace(b) })
+)
+
+// appendAttributes reads a tag's attributes as HTML's tokenizer does. hasControls says that
+// the text may hold a carriage return or a NUL.
+func appendAttributes(all []html.Attribute, text string, hasControls bool) []html.Attribute {
+	escaped := strings.IndexByte(text, '&') >= 0 || hasControls
 	at := 0
-	skip := func(goesOn func(byte) bool) string {
+	skip := func(set *byteSet) string {
 		from := at
-		for at < len(text) && goesOn(text[at]) {
+		for at < len(text) && set[text[at]] {
 			at++
 		}
 		return text[from:at]
 	}
-	for skip(func(b byte) bool { return isSpace(b) || b == '/' }); at < len(text); skip(func(b byte) bool { return isSpace(b) || b == '/' }) {
+	for skip(spaceOrSlash); at < len(text); skip(spaceOrSlash) {
 		from := at
 		at++ // even "=" may begin a name
-		skip(func(b byte) bool { return !isSpace(b) && b != '/' && b != '=' })
+		skip(inName)
 		attribute := html.Attribute{Key: strings.ToLower(text[from:at])}
-		if skip(isSpace); at < len(text) && text[at] == '=' {
+		if skip(spaces); at < len(text) && text[at] == '=' {
 			at++
-			if skip(isSpace); at < len(text) && (text[at] == '"' || text[at] == '\'') {
+			if skip(spaces); at < len(text) && (text[at] == '"' || text[at] == '\'') {
 				attribute.Val, _, _ = strings.Cut(text[at+1:], text[at:at+1])
 				at += len(attribute.Val) + 2
 			} else {
-				attribute.Val = skip(func(b byte) bool { return !isSpace(b) })
+				attribute.Val = skip(inBareValue)
 			}
 		}
-		attribute.Val = unescape(attribute.Val)
+		if escaped {
+			attribute.Val = unescape(attribute.Val)
+		}
 		all = append(all, attribute)
 	}
 	return all
@@ -116,12 +138,10 @@ func unescape(value string) string {
 		plain = isParameter || strings.HasPrefix(rest, "amp;") || strings.HasPrefix(rest, "quot;")
 	}
 	if plain {
-		return commonEntities.Replace(value)
+		return strings.ReplaceAll(strings.ReplaceAll(value, "&quot;", `"`), "&amp;", "&")
 	}
 	tokens := html.NewTokenizer(strings.NewReader(`<a a="` + strings.ReplaceAll(value, `"`, "&quot;") + `">`))
 	tokens.Next()
 	_, decoded, _ := tokens.TagAttr()
 	return string(decoded)
 }
-
-var commonEntities = strings.NewReplacer("&amp;", "&", "&quot;", `"`)

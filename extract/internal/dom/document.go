@@ -31,11 +31,12 @@ type Document struct {
 	Headings []*Node // <h1> to <h6>, in document order
 	Scripts  []Script
 
-	nodes []Node // in document order
-	text  string // see layout
-	shown int    // the length of the visible part of text
-	base  *url.URL
-	meta  map[string][]string
+	nodes  []Node   // in document order
+	text   string   // see layout
+	shown  int      // the length of the visible part of text
+	styles [][]byte // the bodies of the <style> elements
+	base   *url.URL
+	meta   map[string][]string
 }
 
 // Parse decodes and parses a page. contentType may be empty.
@@ -53,13 +54,16 @@ func Parse(body []byte, contentType string, address *url.URL) (*Document, error)
 		}
 	}
 	var aside attributes
-	markup, scripts := slim(bytes.TrimPrefix(body, []byte("\ufeff")), &aside)
+	markup, scripts, styles := slim(bytes.TrimPrefix(body, []byte("\ufeff")), &aside)
 	tree, err := html.Parse(bytes.NewReader(markup))
 	if err != nil {
 		return nil, fmt.Errorf("parse the page: %w", err)
 	}
 	aside.restore(tree)
-	d := &Document{URL: address, Scripts: scripts, base: address, meta: map[string][]string{}}
+	if bytes.Contains(body, streamMark) {
+		placeStreamedParts(tree)
+	}
+	d := &Document{URL: address, Scripts: scripts, styles: styles, base: address, meta: map[string][]string{}}
 	for root := range tree.ChildNodes() {
 		if root.Type == html.ElementNode {
 			d.nodes = make([]Node, 0, count(root))
@@ -106,8 +110,11 @@ func (d *Document) add(source *html.Node, parent *Node) *Node {
 	}
 	for child := source.FirstChild; child != nil; child = child.NextSibling {
 		if kept(child) {
-			d.add(child, n)
+			n.textBytes += d.add(child, n).textBytes
 		}
+	}
+	if n.IsText() {
+		n.textBytes = int32(len(source.Data))
 	}
 	n.End = len(d.nodes)
 	d.note(n)

@@ -60,7 +60,7 @@ func FuzzAttributes(f *testing.F) {
 			want[a.Key] = a.Val
 		}
 		got := map[string]string{}
-		for _, a := range slices.Backward(appendAttributes(nil, source)) {
+		for _, a := range slices.Backward(appendAttributes(nil, source, true)) {
 			got[a.Key] = a.Val
 		}
 		if !maps.Equal(got, want) {

@@ -121,6 +121,9 @@ func (w *writer) run(n *Node) {
 	n.Hidden, n.From = w.hidden, -1
 	for _, r := range n.source.Data {
 		switch {
+		case r > ' ' && r < 0x7f && w.gap == 0 && n.From >= 0: // as most characters are
+			w.text = append(w.text, byte(r))
+			continue
 		case (r <= ' ' || r >= utf8.RuneSelf) && unicode.IsSpace(r):
 			w.space()
 			continue
@@ -174,8 +177,28 @@ func (n *Node) conceals() bool {
 			hidden = hidden || hiddenByClass(a.Val)
 		}
 	}
-	// Some pages hide their whole content until a script has run.
-	return hidden && (n.Size()*2 < len(n.doc.nodes) || n.Find(atom.H1) == nil)
+	if hidden && n.isMainContent() {
+		// Libraries that are given the parser's tree must see the content too.
+		n.source.Attr = slices.DeleteFunc(n.source.Attr, func(a html.Attribute) bool { return a.Key == "hidden" || a.Key == "style" })
+		return false
+	}
+	return hidden
+}
+
+// isMainContent reports whether an element holds an <h1> and most of the page's
+// nodes or text. Some pages hide such an element until a script has run.
+func (n *Node) isMainContent() bool {
+	headings := n.doc.Headings
+	first := sort.Search(len(headings), func(i int) bool { return headings[i].End > n.Index })
+	for _, heading := range headings[first:] {
+		if !n.Contains(heading) {
+			break
+		}
+		if heading.Tag == atom.H1 {
+			return n.Size()*2 >= len(n.doc.nodes) || n.textBytes*2 >= n.doc.Root.textBytes
+		}
+	}
+	return false
 }
 
 func hiddenByStyle(style string) bool {

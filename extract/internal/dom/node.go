@@ -21,8 +21,9 @@ type Node struct {
 	To     int  //
 	Hidden bool // it or an ancestor is not shown
 
-	source *html.Node
-	doc    *Document
+	textBytes int32 // of all its text in the source, shown or not
+	source    *html.Node
+	doc       *Document
 }
 
 // IsText reports whether n is a run of text.

@@ -14,7 +14,7 @@ type Script struct {
 // slim returns the page without comments, indentation and the bodies of scripts,
 // styles and SVG, which make up most of a real page and hold no visible text.
 // It also sets aside the attributes of most tags.
-func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
+func slim(page []byte, aside *attributes) (markup []byte, scripts []Script, styles [][]byte) {
 	markup = make([]byte, 0, len(page)/6)
 	aside.text.Grow(len(page) / 3)
 	kept, at := 0, 0 // page[kept:at] is waiting to be copied
@@ -26,7 +26,7 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 	for {
 		next := bytes.IndexByte(page[at:], '<')
 		if next < 0 {
-			return append(markup, page[kept:]...), scripts
+			return append(markup, page[kept:]...), scripts, styles
 		}
 		open := at + next
 		rest := page[open+1:]
@@ -57,7 +57,8 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 		if from, to, ok := movable(page, open, at); ok {
 			markup, kept = aside.put(append(markup, page[kept:from]...), page[from:to]), to
 		}
-		switch {
+		switch initial := rest[0] | 0x20; {
+		case initial != 's' && initial != 't' && initial != 'x':
 		case named(rest, "title"):
 			at = closing(page, at, "title")
 		case named(rest, "xmp"):
@@ -67,7 +68,9 @@ func slim(page []byte, aside *attributes) (markup []byte, scripts []Script) {
 			scripts = append(scripts, Script{Tag: string(bytes.ToLower(page[open:at])), Body: page[at:end]})
 			cut(at, end)
 		case named(rest, "style"):
-			cut(at, closing(page, at, "style"))
+			end := closing(page, at, "style")
+			styles = append(styles, page[at:end])
+			cut(at, end)
 		case named(rest, "textarea"):
 			at = closing(page, at, "textarea")
 		case named(rest, "svg") && page[at-2] != '/':
@@ -100,10 +103,13 @@ const (
 
 const longestEndTag = len("/blockquote>")
 
+// commonBlocks are the names of the commonest blocks, by their first letter.
+var commonBlocks = [256][]string{'d': {"div"}, 'l': {"li"}, 'u': {"ul"}, 't': {"td", "tr"}, 'o': {"option"}}
+
 func edgeAt(tag []byte) edge {
 	name, closes := bytes.CutPrefix(tag, []byte("/"))
 	switch {
-	case !named(name, "div") && !named(name, "li") && !named(name, "ul") && !named(name, "td") && !named(name, "tr") && !named(name, "option"):
+	case len(name) == 0, !slices.ContainsFunc(commonBlocks[name[0]|0x20], func(block string) bool { return named(name, block) }):
 		return noEdge
 	case closes:
 		return closesBlock

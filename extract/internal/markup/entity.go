@@ -18,6 +18,8 @@ type entity struct {
 	node   *dom.Node         // nil for JSON
 	via    string            // the key of the property that holds it, if any
 	parent *entity
+
+	knownOffers []*entity // see offers
 }
 
 // An item is one value of a property: text, or another entity.
@@ -25,6 +27,7 @@ type item struct {
 	text    string
 	machine bool // not shown to people, so its dot is a decimal point
 	node    *dom.Node
+	place   string // where it stands, if its entity and property do not say
 	entity  *entity
 }
 
@@ -110,6 +113,8 @@ func (e *entity) asText(link bool) string {
 		return e.text("text", "description", "name")
 	case e.name() != "":
 		return e.name()
+	case e.text("givenname", "familyname") != "":
+		return e.text("givenname") + " " + e.text("additionalname") + " " + e.text("familyname")
 	case e.text("value", "minvalue") != "":
 		return strings.TrimSpace(e.text("value", "minvalue") + " " + e.text("unittext", "unitcode"))
 	}

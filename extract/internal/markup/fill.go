@@ -55,7 +55,7 @@ func (fl *filler) propose(f *schema.Field, v view, items []item, path string) {
 	c := resolve.Candidate{Field: f, Tier: resolve.Markup, Source: v.syntax, Confidence: fl.confidence, Place: v.place(path)}
 	if v.unsure[strings.ToLower(path)] {
 		c.Confidence *= unsureFactor
-		c.Why = "one of several variants, and the URL names none"
+		c.Why = "one of several variants, and nothing singles it out"
 	}
 	if f.Concept == vocab.Instructions {
 		items = steps(items)

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kaptinlin/jsonrepair"
@@ -19,18 +20,31 @@ const (
 
 // readJSONLD returns every entity of the page's JSON-LD, nested ones too, with
 // references by @id resolved.
-func readJSONLD(doc *dom.Document) []*entity {
-	r := jsonReader{syntax: "JSON-LD"}
-	for _, script := range doc.Scripts {
-		if strings.Contains(script.Tag, "ld+json") || strings.Contains(script.Tag, "ld&#x2b;json") {
-			gjson.ForEachLine(mend(string(script.Body)), func(block gjson.Result) bool {
-				r.read(block, nil, "", 0)
-				return true
-			})
+func (p *Page) readJSONLD() []*entity {
+	r := jsonReader{syntax: JSONLD}
+	for _, script := range p.doc.Scripts {
+		if isJSONLD(script) {
+			r.readBlock(string(script.Body))
+		}
+	}
+	if !slices.ContainsFunc(r.entities, func(e *entity) bool { return e.isProduct() || e.isArticle() || e.is("recipe") }) {
+		for _, block := range jsonLDWithin(p.nextPayload()) {
+			r.readBlock(block)
 		}
 	}
 	r.link()
 	return r.entities
+}
+
+func isJSONLD(script dom.Script) bool {
+	return strings.Contains(script.Tag, "ld") && strings.Contains(html.UnescapeString(script.Tag), "ld+json")
+}
+
+func (r *jsonReader) readBlock(block string) {
+	gjson.ForEachLine(mend(block), func(object gjson.Result) bool {
+		r.read(object, nil, "", 0)
+		return true
+	})
 }
 
 // mend unwraps a block from comments, CDATA or HTML escaping, and repairs it.

@@ -22,12 +22,20 @@ type Page struct {
 	doc      *dom.Document
 	titles   dom.Titles
 	entities []*entity
+	selected selection
+
+	// These are worked out on first need.
+	subjects  map[schema.Subject]subject
+	described []*entity // see descriptions
+	state     []*entity // see stateEntities
+	payload   *string   // see nextPayload
 }
 
 // Read collects a document's entities.
 func Read(doc *dom.Document) *Page {
-	entities := slices.Concat(readJSONLD(doc), readAttributes(doc, microdata), readAttributes(doc, rdfa))
-	for _, e := range entities {
+	p := &Page{doc: doc, titles: doc.Titles(), selected: selection{address: doc.URL}, subjects: map[schema.Subject]subject{}}
+	p.entities = slices.Concat(p.readJSONLD(), readAttributes(doc, microdata), readAttributes(doc, rdfa))
+	for _, e := range p.entities {
 		// An offer that names its product, and not the other way round.
 		for _, product := range e.entities("itemoffered") {
 			if len(product.props["offers"]) == 0 {
@@ -35,7 +43,7 @@ func Read(doc *dom.Document) *Page {
 			}
 		}
 	}
-	return &Page{doc: doc, titles: doc.Titles(), entities: entities}
+	return p
 }
 
 // Object proposes values for an object from the page's subject and <meta> tags.
@@ -75,20 +83,10 @@ func (p *Page) List(array *schema.Field) resolve.Set {
 
 func (p *Page) fill(f *schema.Field, e *entity, confidence float64) resolve.Set {
 	fl := filler{page: p, confidence: confidence}
-	if v := narrow(e, p.doc.URL); f.Type == schema.Object {
+	if v := narrow(e, p.selected); f.Type == schema.Object {
 		fl.object(f, v)
 	} else {
 		fl.leaf(f, v)
 	}
 	return fl.set
-}
-
-// Kind reports whether the page is named for a product, and whether it declares
-// itself a collection or lists several products.
-func (p *Page) Kind() (product, list bool) {
-	same, sure := p.subject(schema.Product)
-	members := p.members()
-	collection := slices.ContainsFunc(p.entities, func(e *entity) bool { return e.is("collectionpage", "searchresultspage", "offercatalog") })
-	product = sure && same[0].isProduct() && same[0].name() != ""
-	return product && !collection, collection || !product && len(members) > 2 && (members[0].isProduct() || members[0].is("listitem"))
 }

@@ -29,7 +29,7 @@ func (p *Page) fromMeta(root *schema.Field) resolve.Set {
 					items = append(items, item{text: content, machine: true})
 				}
 			}
-			c := resolve.Candidate{Field: f, Tier: resolve.Markup, Source: "meta", Confidence: metaConfidence, Place: "meta " + name}
+			c := resolve.Candidate{Field: f, Tier: resolve.Markup, Source: Meta, Confidence: metaConfidence, Place: "meta " + name}
 			if f.Concept == vocab.Name || f.Concept == vocab.Description || f.Concept == vocab.Author || f.Concept == vocab.Keywords {
 				c.Confidence = metaWordingConfidence
 			}

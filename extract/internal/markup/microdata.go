@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/sluice/sluice/extract/internal/dom"
@@ -13,8 +14,8 @@ import (
 type syntax struct{ name, scope, kind, property string }
 
 var (
-	microdata = syntax{name: "microdata", scope: "itemscope", kind: "itemtype", property: "itemprop"}
-	rdfa      = syntax{name: "RDFa", scope: "typeof", kind: "typeof", property: "property"}
+	microdata = syntax{name: Microdata, scope: "itemscope", kind: "itemtype", property: "itemprop"}
+	rdfa      = syntax{name: RDFa, scope: "typeof", kind: "typeof", property: "property"}
 )
 
 // maxItemRefs bounds the subtrees that a page can have read twice.
@@ -47,7 +48,7 @@ func readAttributes(doc *dom.Document, s syntax) []*entity {
 }
 
 func (r *attributeReader) read(n *dom.Node, owner *entity) {
-	if len(n.Attrs()) > 0 {
+	if r.marksUp(n) {
 		names := strings.Fields(n.Attr(r.property))
 		var inner *entity
 		if n.Has(r.scope) || n.Has(r.kind) {
@@ -67,8 +68,14 @@ func (r *attributeReader) read(n *dom.Node, owner *entity) {
 		}
 	}
 	for child := range n.Children() {
-		r.read(child, owner)
+		if !child.IsText() {
+			r.read(child, owner)
+		}
 	}
+}
+
+func (r *attributeReader) marksUp(n *dom.Node) bool {
+	return slices.ContainsFunc(n.Attrs(), func(a html.Attribute) bool { return a.Key == r.property || a.Key == r.scope || a.Key == r.kind })
 }
 
 func (r *attributeReader) open(n *dom.Node, owner *entity, names []string) *entity {

@@ -1,93 +1,25 @@
 package markup
 
 import (
-	"maps"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/sluice/sluice/extract/internal/value"
 )
 
 func (e *entity) isOffer() bool { return e.is("offer", "aggregateoffer") }
 
-// A view is an entity narrowed to one variant and one offer.
-type view struct {
-	*entity
-	// unsure marks the properties that came from one of several variants or
-	// offers that disagree on them, when the URL named none.
-	unsure map[string]bool
-}
-
-// narrow picks the variant and the offer that the page's URL names, or else the
-// first that can be bought, as shops do.
-func narrow(e *entity, address *url.URL) view {
-	v := view{entity: e.overlaid(nil), unsure: map[string]bool{}}
-	if variants := e.entities("hasvariant"); len(variants) > 0 {
-		variant, named := choose(variants, address)
-		if v.entity = e.overlaid(variant); !named {
-			v.doubt(variants, "sku", "gtin", "gtin13", "gtin12", "mpn", "color", "size", "offers.price")
-			for _, name := range []string{"name", "sku", "url"} {
-				if own := e.props[name]; len(own) > 0 {
-					v.props[name], v.unsure[name] = own, false
-				}
-			}
-		}
-	} else if groups := e.entities("isvariantof"); len(groups) > 0 {
-		v.entity = groups[0].overlaid(e)
-	}
-	offers := v.offers()
-	if len(offers) == 0 {
-		return v
-	}
-	offer, named := choose(offers, address)
-	if named && len(offers) > 1 && offer.text("sku") != "" {
-		v.props["sku"] = offer.props["sku"]
-	}
-	if !named {
-		for _, name := range []string{"price", "sku", "gtin13", "gtin12", "mpn"} {
-			v.unsure["offers."+name] = v.unsure["offers."+name] || disagree(offers, name)
-		}
-	}
-	v.props["offers"] = []item{{entity: offer}}
-	if len(offers) > 1 {
-		for _, other := range offers {
-			v.add("alloffers", item{entity: other})
-		}
-	}
-	return v
-}
-
-func (v view) doubt(among []*entity, paths ...string) {
-	for _, path := range paths {
-		v.unsure[path] = disagree(among, path)
-	}
-}
-
-func disagree(among []*entity, path string) bool {
-	seen := map[string]bool{}
-	for _, e := range among {
-		if items := e.follow(path); len(items) > 0 {
-			seen[items[0].text] = true
-		}
-	}
-	return len(seen) > 1
-}
-
-// overlaid returns a copy of e in which top's properties replace its own.
-func (e *entity) overlaid(top *entity) *entity {
-	merged := *e
-	merged.props = maps.Clone(e.props)
-	if top != nil {
-		maps.Copy(merged.props, top.props)
-	}
-	return &merged
-}
-
-// offers lists an entity's offers, each with a plain price and list price.
+// offers lists an entity's offers, each with a plain price and list price. It
+// leaves out offers of used goods where there is one of new goods.
 func (e *entity) offers() []*entity {
+	if e.knownOffers == nil {
+		e.knownOffers = append([]*entity{}, e.readOffers()...)
+	}
+	return slices.Clip(e.knownOffers)
+}
+
+func (e *entity) readOffers() []*entity {
 	outer := slices.Concat(e.entities("offers"), e.entities("offer"), e.entities("offerdetails"))
-	if len(outer) == 0 && (e.isOffer() || e.text("price") != "") {
+	if len(outer) == 0 && (e.isOffer() || e.text("price", "lowprice") != "") {
 		outer = []*entity{e}
 	}
 	var offers []*entity
@@ -100,7 +32,15 @@ func (e *entity) offers() []*entity {
 			offers = append(offers, offer.overlaid(each).priced())
 		}
 	}
-	return offers
+	return prefer(offers, (*entity).isOrdinary)
+}
+
+// isOrdinary reports whether an offer is for one new unit, and open to anyone.
+func (e *entity) isOrdinary() bool {
+	used := slices.Contains([]string{"usedcondition", "refurbishedcondition", "damagedcondition", "used", "refurbished"}, key(e.text("itemcondition")))
+	least := e.follow("eligibleQuantity.minValue")
+	bulk := len(least) > 0 && least[0].text != "0" && least[0].text != "1"
+	return !used && !bulk && len(e.props["validformembertier"]) == 0 && key(e.text("businessfunction")) != "leaseout"
 }
 
 // priced moves an offer's price to "price" and its former price to "listprice",
@@ -112,77 +52,77 @@ func (e *entity) priced() *entity {
 			offer.props[name] = from
 		}
 	}
+	var selling []*entity
 	for _, specification := range e.entities("pricespecification") {
-		switch kind := key(specification.text("pricetype")); {
-		case kind == "listprice", kind == "strikethroughprice", kind == "msrp", kind == "srp":
+		if specification.isListPrice() {
 			fill("listprice", specification.props["price"])
-		case len(specification.props["validformembertier"]) == 0:
-			fill("price", specification.props["price"])
+		} else if specification.isSellingPrice() {
+			selling = append(selling, specification)
 		}
 		fill("pricecurrency", specification.props["pricecurrency"])
+	}
+	selling = prefer(selling, func(s *entity) bool { return len(s.props["referencequantity"]) == 0 })
+	selling = prefer(selling, func(s *entity) bool { return key(s.text("valueaddedtaxincluded")) != "false" })
+	selling = prefer(selling, func(s *entity) bool { return key(s.text("pricetype")) == "saleprice" })
+	for _, specification := range selling {
+		fill("price", specification.props["price"])
 	}
 	fill("price", e.props["lowprice"])
 	fill("pricecurrency", e.props["currency"])
 	return offer
 }
 
-// choose returns the variant or offer that an address names, or else the first
-// in stock.
-func choose(among []*entity, address *url.URL) (chosen *entity, named bool) {
-	best, ties := 0, 0
-	for _, e := range among {
-		if fit := e.namedBy(address); fit > best {
-			chosen, best, ties = e, fit, 1
-		} else if fit == best {
-			ties++
-		}
-	}
-	if best > 0 && (ties < len(among) || len(among) == 1) {
-		return chosen, ties == 1
-	}
-	for _, e := range among {
-		stated := slices.Concat(e.props["availability"], e.follow("offers.availability"))
-		if len(stated) == 0 {
-			return e, false
-		}
-		if stock, _ := value.ReadStock(stated[0].text); stock != value.OutOfStock {
-			return e, false
-		}
-	}
-	return among[0], false
+func (e *entity) isListPrice() bool {
+	return slices.Contains([]string{"listprice", "strikethroughprice", "msrp", "srp", "rrp", "regularprice"}, key(e.text("pricetype")))
 }
 
-// namedBy counts the signs that an address is that of e: the same path, each
-// shared parameter, its SKU. A parameter that differs rules it out.
-func (e *entity) namedBy(address *url.URL) int {
-	fit := 0
-	asked := address.Query()
-	if sku := e.text("sku"); sku != "" {
-		parts := strings.FieldsFunc(address.Path+"&"+address.RawQuery+"&"+address.Fragment, func(r rune) bool { return strings.ContainsRune("/&=", r) })
-		if slices.Contains(parts, sku) {
-			fit += 2
+// isSellingPrice rules out the priceSpecification of a charge, an instalment or
+// a price that only some customers get.
+func (e *entity) isSellingPrice() bool {
+	recurring := len(e.props["billingduration"])+len(e.props["billingincrement"])+len(e.props["pricecomponenttype"]) > 0
+	internal := slices.Contains([]string{"invoiceprice", "minimumadvertisedprice"}, key(e.text("pricetype")))
+	return !e.is("deliverychargespecification", "paymentchargespecification") && !recurring && !internal && e.isOrdinary()
+}
+
+// amount returns the number and the text of an offer's price of some name. The
+// number is "" where the offer has none, or says so by a price of 0.
+func (e *entity) amount(name string) (number string, source item) {
+	for _, it := range e.props[name] {
+		if it.entity != nil {
+			continue
+		}
+		if it.machine {
+			number, _ = value.Declared(it.text, e.text("pricecurrency"))
+		} else if money, ok := value.Money(value.JoinCents(it.text)); ok {
+			number = money.Number
+		}
+		if number != "" && number != "0" {
+			return number, it
 		}
 	}
-	links := slices.Concat(e.props["url"], e.follow("offers.url"), e.props["@id"])
-	if len(links) == 0 {
-		return fit
-	}
-	own, err := address.Parse(links[0].text)
-	if err != nil {
-		return fit
-	}
-	for name, values := range own.Query() {
-		if asked.Has(name) && asked.Get(name) != values[0] {
-			return 0
-		} else if asked.Has(name) {
-			fit += 2
+	return "", item{}
+}
+
+// stock returns the availability that an offer or a variant states, or "".
+func (e *entity) stock() value.Stock {
+	for _, it := range slices.Concat(e.props["availability"], e.follow("offers.availability")) {
+		if it.entity != nil {
+			it.text = it.entity.text("@id", "name")
+		}
+		if stock, ok := value.ReadStock(it.text); ok {
+			return stock
 		}
 	}
-	if own.Fragment != "" && own.Fragment == address.Fragment {
-		fit += 2
+	return ""
+}
+
+// prefer returns the entities that pass a test, or all of them if none does.
+func prefer(among []*entity, test func(*entity) bool) []*entity {
+	if len(among) < 2 {
+		return among
 	}
-	if strings.TrimSuffix(own.Path, "/") == strings.TrimSuffix(address.Path, "/") {
-		fit++
+	if passed := slices.DeleteFunc(slices.Clone(among), func(e *entity) bool { return !test(e) }); len(passed) > 0 {
+		return passed
 	}
-	return fit
+	return among
 }

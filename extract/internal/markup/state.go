@@ -2,13 +2,13 @@ package markup
 
 import (
 	"bytes"
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/schema"
-	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
@@ -24,25 +24,51 @@ const (
 )
 
 // FromState proposes values from the JSON that a page embeds for its scripts.
-// Only objects named like the page are decoded, and the fullest one answers.
+// Of several objects, the fullest one answers.
 func (p *Page) FromState(root *schema.Field) resolve.Set {
 	var best resolve.Set
-	s := stateScanner{page: p}
-	for _, script := range p.doc.Scripts {
-		if !strings.Contains(script.Tag, "ld+json") && (bytes.Contains(script.Body, nameKeys[0]) || bytes.Contains(script.Body, nameKeys[1])) {
-			s.scan(script.Body)
-		}
-	}
-	for _, object := range s.objects {
-		r := jsonReader{syntax: "script state"}
-		fl := filler{page: p, confidence: stateConfidence}
-		fl.object(root, narrow(asSchemaOrg(r.object(gjson.ParseBytes(object), nil, "", maxJSONDepth-4)), p.doc.URL))
+	for _, e := range p.stateEntities() {
+		found := p.fill(root, e, stateConfidence)
 		// An object with nothing but the page's name, such as a breadcrumb, is no witness.
-		if len(fl.set) > len(best) && (len(fl.set) > 1 || fl.set[0].Field.Concept != vocab.Name) {
-			best = fl.set
+		if len(found) > len(best) && (len(found) > 1 || found[0].Field.Concept != vocab.Name) {
+			best = found
 		}
 	}
 	return best
+}
+
+// stateEntities decodes the objects in the page's scripts that are named like the page.
+func (p *Page) stateEntities() []*entity {
+	if p.state != nil {
+		return p.state
+	}
+	s := stateScanner{page: p}
+	for _, script := range p.doc.Scripts {
+		if !isJSONLD(script) && (bytes.Contains(script.Body, nameKeys[0]) || bytes.Contains(script.Body, nameKeys[1])) {
+			s.scan(script.Body)
+		}
+	}
+	if same, _ := p.subject(schema.Product); len(same) == 0 && len(s.objects) == 0 {
+		s.scan([]byte(p.nextPayload()))
+	}
+	p.state = []*entity{}
+	if product := p.wooCommerceProduct(); product != nil {
+		p.state = append(p.state, product)
+	}
+	// An accessory may have a name much like the page's, so a priced object with a better name rules it out.
+	best := 0.0
+	slices.SortStableFunc(s.objects, func(a, b stateObject) int { return cmp.Compare(b.match, a.match) })
+	for _, object := range s.objects {
+		if object.match < best {
+			break
+		}
+		r := jsonReader{syntax: State}
+		e := asSchemaOrg(r.object(gjson.ParseBytes(object.json), nil, "", maxJSONDepth-4), false)
+		if p.state = append(p.state, e); e.text("price") != "" {
+			best = object.match
+		}
+	}
+	return p.state
 }
 
 // nameKeys end the keys that hold a name, such as "title" and "productName".
@@ -50,8 +76,13 @@ var nameKeys = [][]byte{[]byte(`ame":`), []byte(`itle":`)}
 
 type stateScanner struct {
 	page    *Page
-	objects [][]byte
+	objects []stateObject
 	names   int
+}
+
+type stateObject struct {
+	json  []byte
+	match float64 // of its name with the page's
 }
 
 // scan finds the objects named like the page in one pass, so it works on JSON
@@ -59,7 +90,7 @@ type stateScanner struct {
 func (s *stateScanner) scan(script []byte) {
 	type frame struct {
 		from  int
-		named bool
+		match float64
 	}
 	var open []frame
 	for at := 0; at < len(script) && len(s.objects) < maxStateObjects; at++ {
@@ -68,16 +99,17 @@ func (s *stateScanner) scan(script []byte) {
 			open = append(open, frame{from: at})
 		case '}':
 			if len(open) > 0 {
-				if last := open[len(open)-1]; last.named {
-					s.objects = append(s.objects, script[last.from:at+1])
+				if last := open[len(open)-1]; last.match >= stateMatch {
+					s.objects = append(s.objects, stateObject{script[last.from : at+1], last.match})
 				}
 				open = open[:len(open)-1]
 			}
 		case '"':
 			from := at
 			at = stringEnd(script, at)
-			if len(open) > 0 && isNameKey(script[from:at]) && s.namesPage(script[min(at+1, len(script)):]) {
-				open[len(open)-1].named = true
+			if len(open) > 0 && isNameKey(script[from:at]) {
+				last := &open[len(open)-1]
+				last.match = max(last.match, s.matchName(script[min(at+1, len(script)):]))
 			}
 		}
 	}
@@ -105,61 +137,11 @@ func isNameKey(quoted []byte) bool {
 	return false
 }
 
-func (s *stateScanner) namesPage(afterKey []byte) bool {
+func (s *stateScanner) matchName(afterKey []byte) float64 {
 	rest := bytes.TrimLeft(afterKey, ": ")
 	if s.names++; s.names > maxStateNames || len(rest) == 0 || rest[0] != '"' {
-		return false
+		return 0
 	}
 	name := gjson.ParseBytes(rest[:min(stringEnd(rest, 0)+1, len(rest))]).Str
-	return s.page.titles.Match(name) >= stateMatch
-}
-
-// stateNames maps schema.org's properties to what programs call them.
-var stateNames = map[string][]string{
-	"name":          {"productname", "producttitle", "title", "displayname"},
-	"price":         {"saleprice", "currentprice", "finalprice", "sellingprice", "specialprice", "price", "prices", "productprice"},
-	"listprice":     {"compareatprice", "originalprice", "regularprice", "oldprice", "wasprice", "msrp"},
-	"pricecurrency": {"currency", "currencycode"},
-	"availability":  {"available", "instock", "isavailable", "isinstock", "availableforsale", "stockstatus"},
-	"brand":         {"brandname", "vendor"},
-	"image":         {"images", "imageurl", "featuredimage"},
-	"gtin":          {"barcode", "ean", "upc"},
-	"hasvariant":    {"variants"},
-}
-
-// asSchemaOrg renames a state object's properties, and its variants'.
-func asSchemaOrg(e *entity) *entity {
-	// Storefronts that have "compare_at_price" and the like count in cents.
-	cents := len(e.props["pricemin"])+len(e.props["requiresshipping"])+len(e.props["compareatpricemin"]) > 0
-	for term, names := range stateNames {
-		for _, name := range names {
-			if len(e.props[name]) > 0 && (term == "price" || len(e.props[term]) == 0) {
-				e.props[term] = e.props[name]
-				break
-			}
-		}
-	}
-	for _, holder := range e.entities("price") {
-		e.props["price"] = nil
-		for _, name := range []string{"current", "sale", "value", "amount", "price"} {
-			if text := holder.text(name); text != "" {
-				e.add("price", item{text: text, machine: true})
-			}
-		}
-		e.add("pricecurrency", item{text: holder.text("currency", "currencycode")})
-	}
-	for _, name := range []string{"price", "listprice"} {
-		if amount := e.text(name); cents && amount != "" && strings.Trim(amount, "0123456789") == "" {
-			e.props[name] = []item{{text: value.Shift(amount, -2), machine: true}}
-		}
-	}
-	for _, variant := range e.entities("hasvariant") {
-		if id := variant.text("id"); variant.text("url") == "" && id != "" {
-			variant.add("url", item{text: "?variant=" + id})
-		}
-		if asSchemaOrg(variant); vocab.Coverage(vocab.Words(e.name()), vocab.Words(variant.name())) < 1 {
-			variant.props["name"] = []item{{text: e.name() + " " + variant.name()}}
-		}
-	}
-	return e
+	return s.page.titles.Match(name)
 }

@@ -78,9 +78,23 @@ const (
 	strangeName = 0.3
 )
 
+type subject struct {
+	same []*entity
+	sure bool
+}
+
 // subject returns the entity that the page is about, followed by the other
 // descriptions of the same thing. sure is false if its name is not the page's.
 func (p *Page) subject(kind schema.Subject) (same []*entity, sure bool) {
+	found, known := p.subjects[kind]
+	if !known {
+		found.same, found.sure = p.findSubject(kind)
+		p.subjects[kind] = found
+	}
+	return found.same, found.sure
+}
+
+func (p *Page) findSubject(kind schema.Subject) (same []*entity, sure bool) {
 	var main *entity
 	var rivals []*entity
 	best, match := 0.0, 0.0

@@ -41,6 +41,9 @@ type Candidate struct {
 	Source string
 	// Confidence is the chance that the value is right, judged by itself.
 	Confidence float64
+	// Rejected marks a value that its own source thinks more likely wrong than right. It
+	// is given only if another source agrees.
+	Rejected bool
 	// Node or else Place says where it stands, and Why what speaks for it.
 	Node  *dom.Node
 	Place string

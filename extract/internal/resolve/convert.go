@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/mail"
 	"strconv"
@@ -57,6 +58,9 @@ func toNumber(f *schema.Field, text string, machine bool, locale value.Locale) (
 	var number string
 	var ok bool
 	switch float, err := strconv.ParseFloat(text, 64); {
+	case machine && f.IsMoney():
+		number, ok = value.Declared(text, "")
+	case machine && errors.Is(err, strconv.ErrRange):
 	case machine && err == nil && strings.ContainsAny(text, "eE"):
 		number, ok = value.Number(strconv.FormatFloat(float, 'f', -1, 64), '.')
 	case machine && err == nil:

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -39,6 +40,11 @@ type Option struct {
 	Support    []*Candidate // the best of each source, the strongest first
 }
 
+// IsEnough reports whether the value is better than no value.
+func (o Option) IsEnough() bool {
+	return o.Confidence >= Enough && slices.ContainsFunc(o.Support, func(c *Candidate) bool { return !c.Rejected })
+}
+
 // Lead is the candidate to credit: that of the cheapest tier that would have
 // given the value by itself.
 func (o Option) Lead() *Candidate {
@@ -66,7 +72,7 @@ func (r resolver) field(f *schema.Field, candidates Set, path string) Result {
 		return r.array(f, candidates, path)
 	}
 	options := Rank(f, candidates, r.locale)
-	if len(options) == 0 || options[0].Confidence < Enough {
+	if len(options) == 0 || !options[0].IsEnough() {
 		return Result{}
 	}
 	choice := Choice{Path: path, Winner: options[0]}
@@ -80,13 +86,18 @@ func (r resolver) object(f *schema.Field, candidates Set, path string) Result {
 	var result Result
 	var weights float64
 	object := map[string]any{}
-	for _, prop := range f.Props {
+	results := make([]Result, len(f.Props))
+	for i, prop := range f.Props {
+		results[i] = r.field(prop, candidates, join(path, prop.Name))
+	}
+	dropFalseRegularPrices(f, results)
+	for i, prop := range f.Props {
 		weight := 1.0
 		if prop.Required {
 			weight = requiredWeight
 		}
 		weights += weight
-		found := r.field(prop, candidates, join(path, prop.Name))
+		found := results[i]
 		nested := prop.Type == schema.Object || prop.Type == schema.Array
 		if found.Value == nil || nested && !prop.Required && prop.Validate(found.Value) != nil {
 			continue
@@ -105,6 +116,40 @@ func (r resolver) object(f *schema.Field, candidates Set, path string) Result {
 	}
 	result.Value, result.Score = object, result.Score/weights
 	return result
+}
+
+// dropFalseRegularPrices removes a regular price that is not higher than the price
+// beside it, whichever tier gave it. results are those of the object's properties.
+func dropFalseRegularPrices(object *schema.Field, results []Result) {
+	price := slices.IndexFunc(object.Props, func(f *schema.Field) bool { return f.Concept == vocab.Price })
+	if price < 0 {
+		return
+	}
+	for i, f := range object.Props {
+		if f.Concept != vocab.RegularPrice {
+			continue
+		}
+		selling, hasPrice := amountOf(object.Props[price], results[price].Value)
+		if regular, ok := amountOf(f, results[i].Value); ok && hasPrice && regular <= selling {
+			results[i] = Result{}
+		}
+	}
+}
+
+// amountOf reads the value of a field for money, in whole units of its currency.
+func amountOf(f *schema.Field, v any) (float64, bool) {
+	var number string
+	switch v := v.(type) {
+	case json.Number:
+		if number = v.String(); f.Cents {
+			number = value.Shift(number, -2)
+		}
+	case string:
+		amount, _ := value.Money(v)
+		number = amount.Number
+	}
+	amount, err := strconv.ParseFloat(number, 64)
+	return amount, err == nil
 }
 
 // array takes the surest list whole: lists from two sources do not line up. A

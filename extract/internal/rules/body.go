@@ -13,6 +13,8 @@ import (
 const (
 	bodyConfidence    = 0.8
 	snippetConfidence = 0.5
+	// maxPaywallText is less than any article that merely ends in an offer to subscribe.
+	maxPaywallText = 500
 	// minSnippet is the length from which a record's line is its description.
 	minSnippet = 40
 )
@@ -30,6 +32,9 @@ func (fl *filler) readBody() {
 	article, err := readability.FromDocument(fl.doc.Tree(), fl.doc.Base())
 	var text strings.Builder
 	if err != nil || article.Node == nil || article.RenderText(&text) != nil {
+		return
+	}
+	if text.Len() <= maxPaywallText && vocab.Paywall.In(vocab.Fold(text.String())) {
 		return
 	}
 	for _, f := range fields {

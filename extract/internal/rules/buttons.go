@@ -44,6 +44,9 @@ func looksLikeButton(class string) bool {
 // buys reports whether n is a control that buys, by its caption or, in any
 // language, by its name or its form's.
 func (p *Page) buys(n *dom.Node) bool {
+	if n.Hidden || n.IsText() {
+		return false
+	}
 	caption := p.caption(n)
 	if start, end := vocab.Buy.Find(caption); start >= 0 {
 		// A lone "buy" also begins links such as "Buy gift cards".
@@ -54,7 +57,7 @@ func (p *Page) buys(n *dom.Node) bool {
 		return len(caption)-(end-start) <= slack
 	}
 	submits := n.Tag == atom.Button && n.Attr("type") != "button" || n.Tag == atom.Input && caption != ""
-	if n.Hidden || !submits && n.Tag != atom.Button && (n.Tag != atom.A || p.hints(n)&vocab.HintBuy == 0 || p.leadsAway(n)) {
+	if !submits && n.Tag != atom.Button && (n.Tag != atom.A || p.hints(n)&vocab.HintBuy == 0 || p.leadsAway(n)) {
 		return false
 	}
 	named := (p.hints(n)|p.nameHints(n.Attr("name")))&vocab.HintBuy != 0 || submits && caption != "" && addsToCart(n.Closest(atom.Form))
@@ -65,20 +68,40 @@ func addsToCart(form *dom.Node) bool {
 	return form != nil && vocab.Hints(form.Attr("action"))&vocab.HintBuy != 0
 }
 
-// buyButtons returns the controls that buy the page's subject.
+// allBuyButtons returns the first few controls that buy anything, from a little above
+// the title onwards.
+func (p *Page) allBuyButtons() []*dom.Node {
+	p.findButtons()
+	return p.buttons
+}
+
+// buyButtons returns those of allBuyButtons that buy the page's subject.
 func (p *Page) buyButtons() []*dom.Node {
-	const most = 6
-	if p.buttons == nil {
-		p.buttons = []*dom.Node{}
-		for n := range p.doc.Root.All() {
-			if p.buys(n) && p.isSubjects(n) {
-				if p.buttons = append(p.buttons, n); len(p.buttons) == most {
-					break
-				}
-			}
+	p.findButtons()
+	return p.ownButtons
+}
+
+func (p *Page) findButtons() {
+	const most, above = 10, 3000
+	if p.buttons != nil {
+		return
+	}
+	p.buttons = []*dom.Node{}
+	for n := range p.doc.Root.All() {
+		if len(p.ownButtons) == most || n.From < p.title.From-above || !p.buys(n) {
+			continue
+		}
+		if last := len(p.buttons) - 1; last >= 0 && p.buttons[last].Contains(n) {
+			p.buttons = p.buttons[:last] // a box that is named for the button within it
+		}
+		own := p.isSubjects(n)
+		if own && !p.inTeaser(n) {
+			p.ownButtons = append(p.ownButtons, n)
+		}
+		if own || len(p.buttons) < most {
+			p.buttons = append(p.buttons, n)
 		}
 	}
-	return p.buttons
 }
 
 // isSubjects reports whether n belongs to the page's subject, and not to the
@@ -88,5 +111,5 @@ func (p *Page) isSubjects(n *dom.Node) bool {
 }
 
 func (p *Page) isDisabled(n *dom.Node) bool {
-	return n.Has("disabled") || n.Attr("aria-disabled") == "true" || p.hints(n)&vocab.HintDisabled != 0
+	return n.Has("disabled") && n.Attr("disabled") != "false" || n.Attr("aria-disabled") == "true" || p.hints(n)&vocab.HintDisabled != 0
 }

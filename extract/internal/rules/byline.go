@@ -1,12 +1,16 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
@@ -18,7 +22,7 @@ const (
 
 // readByline proposes the author and the date that stand by the title.
 func (fl *filler) readByline() {
-	authors, dates := fl.open(vocab.Author), fl.open(vocab.Published)
+	authors, dates := slices.DeleteFunc(fl.meaning(vocab.Author), fl.isShownAuthor), fl.open(vocab.Published)
 	if len(authors)+len(dates) == 0 {
 		return
 	}
@@ -36,6 +40,7 @@ func (fl *filler) readByline() {
 				c := seen(f, "byline", run, bylineConfidence, "a byline beside the title")
 				c.Text = name
 				fl.found.Add(c)
+				fl.checkDeclaredAuthors(f)
 			}
 			authors = nil
 		}
@@ -50,6 +55,27 @@ func (fl *filler) readByline() {
 				fl.found.Add(c)
 			}
 			dates = nil
+		}
+	}
+}
+
+// isShownAuthor reports whether a field has a sure author, whom the page also names.
+func (fl *filler) isShownAuthor(f *schema.Field) bool {
+	return fl.settled(f) && (fl.declared.Of(f) == nil || slices.ContainsFunc(fl.declared, func(c resolve.Candidate) bool { return c.Field == f && fl.names(c.Text) }))
+}
+
+// names reports whether the visible page has the first of some people's names.
+func (p *Page) names(people string) bool {
+	first, _, _ := strings.Cut(people, ",")
+	return strings.Contains(strings.ToLower(p.doc.Shown()), strings.ToLower(value.Clean(first, false)))
+}
+
+// checkDeclaredAuthors doubts an author whom the page never names, where it has a byline.
+// Such markup often gives the account that published the text.
+func (fl *filler) checkDeclaredAuthors(f *schema.Field) {
+	for i := range fl.declared {
+		if c := &fl.declared[i]; c.Field == f && !fl.names(c.Text) {
+			doubt(c, "the byline names someone else")
 		}
 	}
 }
@@ -88,5 +114,13 @@ func withoutBy(text string) string {
 			break
 		}
 	}
-	return strings.Trim(strings.Join(words, " "), ",: ")
+	// After a comma may come more authors, or else a role or a date.
+	parts := strings.Split(strings.Join(words, " "), ",")
+	for i, part := range parts {
+		if i > 0 && (strings.ContainsAny(part, "0123456789") || vocab.Roles.In(vocab.Fold(part))) {
+			parts = parts[:i]
+			break
+		}
+	}
+	return strings.Trim(strings.Join(parts, ","), ",: ")
 }

@@ -38,16 +38,16 @@ func (p *Page) findCards() {
 		parent, above string
 	}
 	p.cards = map[*dom.Node]bool{}
-	last := map[holder]*amount{}
+	last := map[holder]*Amount{}
 	for i, a := range p.prices() {
 		if i > 0 {
-			if left, right := branches(p.amounts[i-1].node, a.node); alike(left, right) {
+			if left, right := branches(p.money[i-1].Node, a.Node); alike(left, right) {
 				p.judgeCards(left, right)
 			}
 		}
-		at := holder{a.node.Depth, kindOf(a.node.Parent), kindOf(a.node.Parent.Parent)}
+		at := holder{a.Node.Depth, kindOf(a.Node.Parent), kindOf(a.Node.Parent.Parent)}
 		if before := last[at]; before != nil {
-			if left, right := branches(before.node, a.node); left.Name() == right.Name() {
+			if left, right := branches(before.Node, a.Node); left.Name() == right.Name() {
 				p.judgeCards(left, right)
 			}
 		}

@@ -8,6 +8,14 @@ import (
 	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
+// Currency returns the ISO code that a sign stands for on this page, or "".
+func (p *Page) Currency(sign string) string {
+	if code := p.locale.Currency(sign); code != "" {
+		return code
+	}
+	return p.scriptCurrency(sign)
+}
+
 // scriptCurrency settles a shared sign by the page's scripts, if all the codes
 // that they give for a currency are the same.
 func (p *Page) scriptCurrency(sign string) string {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -10,7 +11,7 @@ import (
 )
 
 // known marks an entry of Page.hinted that has been worked out.
-const known vocab.Hint = 1 << 31
+const known vocab.Hint = 1 << 63
 
 // hints returns what an element's tag, class, id and role suggest.
 func (p *Page) hints(n *dom.Node) vocab.Hint {
@@ -20,8 +21,12 @@ func (p *Page) hints(n *dom.Node) vocab.Hint {
 	hints := known | tagHints[n.Tag]
 	for _, a := range n.Attrs() {
 		switch a.Key {
-		case "class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-automation-id", "data-price-type":
+		case "class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-automation-id", "data-price-type", "data-hook", "data-test-id", "data-cy", "data-component", "data-auto-id":
 			hints |= p.nameHints(a.Val)
+		case "style":
+			if isLargeFont(a.Val) {
+				hints |= vocab.HintLarge
+			}
 		case "role":
 			hints |= roleHints[a.Val]
 		}
@@ -31,6 +36,15 @@ func (p *Page) hints(n *dom.Node) vocab.Hint {
 	}
 	p.hinted[n.Index] = hints
 	return hints
+}
+
+// isLargeFont reports whether an inline style sets text at 18 pixels or more.
+func isLargeFont(style string) bool {
+	const large = 18
+	_, size, _ := strings.Cut(style, "font-size:")
+	size, _, inPixels := strings.Cut(size, "p")
+	pixels, _ := strconv.ParseFloat(strings.TrimSpace(size), 64) // any other size counts as 0
+	return inPixels && pixels >= large
 }
 
 // isMenu tells the site's menus and footer from a card's footer, and from a
@@ -65,7 +79,8 @@ func (p *Page) nameHints(names string) vocab.Hint {
 var (
 	tagHints = map[atom.Atom]vocab.Hint{
 		atom.Nav: vocab.HintChrome, atom.Footer: vocab.HintMenu, atom.Header: vocab.HintHeader, atom.Dialog: vocab.HintPopup, atom.Sup: vocab.HintCents,
-		atom.Ins: vocab.HintCurrent,
+		atom.Ins: vocab.HintCurrent, atom.Small: vocab.HintMuted, atom.Strong: vocab.HintLarge, atom.B: vocab.HintLarge,
+		atom.H2: vocab.HintLarge, atom.H3: vocab.HintLarge, atom.H4: vocab.HintLarge, atom.Big: vocab.HintLarge,
 	}
 	roleHints = map[string]vocab.Hint{
 		"navigation": vocab.HintChrome, "menu": vocab.HintChrome, "contentinfo": vocab.HintChrome, "banner": vocab.HintHeader,

@@ -43,7 +43,7 @@ type label struct {
 func (fl *filler) readLabels() {
 	var fields []*schema.Field
 	for _, f := range fl.leaves {
-		if !f.IsTable() && f.Concept != vocab.Body && f.Concept != vocab.Image && (!fl.settled(f) || f.Concept == vocab.SKU || f.Concept == vocab.Price && len(fl.declared) == 0) {
+		if !f.IsTable() && f.Concept != vocab.Body && f.Concept != vocab.Image && (!fl.settled(f) || f.Concept == vocab.SKU) && !fl.isLeftToModels(f) {
 			fields = append(fields, f)
 		}
 	}
@@ -52,12 +52,27 @@ func (fl *filler) readLabels() {
 	for run := from; run < to && len(fields) > 0; run++ {
 		for l := range fl.labelsOf(run) {
 			for _, f := range fields {
-				if fits := fit(f, l.folded, l.marked); fits > 0 && proposed[f] < maxLabelled && fl.proposeLabelled(f, l, fits) {
+				fits := fit(f, l.folded, l.marked)
+				if fits < 1 && fl.scope.whole && f.IsOfferTerm() {
+					continue // the models know the concept's other labels
+				}
+				if fits > 0 && proposed[f] < maxLabelled && fl.proposeLabelled(f, l, fits) {
 					proposed[f]++
 				}
 			}
 		}
 	}
+}
+
+// isLeftToModels reports whether a field is the whole page's price, regular price or
+// availability under its usual name. A label adds something only under a name of the
+// user's own, such as "fee".
+func (fl *filler) isLeftToModels(f *schema.Field) bool {
+	if !fl.scope.whole || !f.IsOfferTerm() || len(f.Labels) == 0 {
+		return false
+	}
+	rank, isLabel := f.Concept.Labels.Rank(f.Labels[0])
+	return isLabel && rank == 0
 }
 
 // labelsOf yields the labels in a run: the words before each colon, or else the
@@ -144,7 +159,7 @@ func (fl *filler) proposeLabelled(f *schema.Field, l label, fits float64) bool {
 	}
 	text := strings.Trim(fl.doc.Text()[from:to], " \n:#|,;–—•·")
 	node := fl.doc.Runs[fl.doc.RunAt(from)]
-	if !fl.scope.contains(node) || !plausible(f, text, l.marked) {
+	if !fl.scope.contains(node) || !plausible(f, text, l.marked) || f.Concept == vocab.Rating && fl.scope.whole && fl.inOneReview(run) {
 		return false
 	}
 	c := seen(f, "label", node, fits*bareLabelConfidence, fmt.Sprintf("labelled %q", l.folded))
@@ -188,7 +203,7 @@ func (fl *filler) refine(c *resolve.Candidate) {
 		c.Source, c.Text = "visible price", c.Text[amount.From:amount.To]
 		c.Confidence = min(c.Confidence, resolve.Enough+0.02)
 	case f.Concept == vocab.Availability:
-		c.Source, c.Confidence = "stock wording", min(c.Confidence, wordingConfidence)
+		c.Source, c.Confidence = "stock wording", min(c.Confidence, resolve.Enough+0.02)
 	case f.Concept == vocab.Name && fl.scope.title != fl.doc.Root:
 		c.Confidence = min(c.Confidence, headingConfidence-0.1)
 	case f.IsLink(), f.Concept == vocab.Website:

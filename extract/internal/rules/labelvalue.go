@@ -42,7 +42,7 @@ func (p *Page) valueAfter(l label, f *schema.Field) (from, to int, ok bool) {
 		for own.Tag == atom.Dt && block.Next() != nil && block.Next().Tag == atom.Dd && block.Next().Len() > 0 && !block.Next().Hidden {
 			block = block.Next()
 		}
-		if block.IsBlock() && (l.marked || most == maxProse || !strings.Contains(block.Lines(), "\n")) && !strings.Contains(text[from:block.To], ":\n") {
+		if block.IsBlock() && block.To >= from && (l.marked || most == maxProse || !strings.Contains(block.Lines(), "\n")) && !strings.Contains(text[from:block.To], ":\n") {
 			return from, block.To, block.To-from <= most
 		}
 	}

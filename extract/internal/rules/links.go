@@ -40,5 +40,8 @@ func (p *Page) leadsAway(n *dom.Node) bool {
 		return false
 	}
 	target, err := p.doc.Base().Parse(n.Attr("href"))
-	return err != nil || target.Path != p.doc.URL.Path
+	if err != nil {
+		return true
+	}
+	return target.Path != p.doc.URL.Path && (len(target.Path) <= 1 || !strings.HasSuffix(p.doc.Meta("canonical"), target.EscapedPath()))
 }

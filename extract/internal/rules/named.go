@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -22,23 +23,31 @@ var ownReaders = []*vocab.Concept{vocab.Name, vocab.Price, vocab.RegularPrice, v
 // readNamedElements proposes the text of an element that is named for a field,
 // as <span class="job-location"> is.
 func (fl *filler) readNamedElements() {
+	var fields []*schema.Field
+	var names [][]string
 	for _, f := range fl.leaves {
-		if f.Item != nil || slices.Contains(ownReaders, f.Concept) || len(f.Labels) == 0 || fl.settled(f) {
+		if f.Item == nil && !slices.Contains(ownReaders, f.Concept) && len(f.Labels) > 0 && !fl.settled(f) {
+			fields, names = append(fields, f), append(names, classNames(f))
+		}
+	}
+	if len(fields) == 0 {
+		return
+	}
+	found, verdicts := make([][]*dom.Node, len(fields)), map[string][]int{}
+	for n := range fl.scope.all {
+		if n.Len() == 0 || n.Hidden || n.Len() > maxProse {
 			continue
 		}
-		names, verdicts := classNames(f), map[string]bool{}
-		var found []*dom.Node
-		for n := range fl.scope.all {
-			if n.Len() == 0 || n.Hidden || n.Len() > maxProse || !isNamed(n, names, verdicts) {
-				continue
+		for i := range namedFor(n, names, verdicts) {
+			if last := len(found[i]) - 1; last >= 0 && found[i][last].Contains(n) {
+				found[i] = found[i][:last] // the innermost is the value; the outer has its label too
 			}
-			if last := len(found) - 1; last >= 0 && found[last].Contains(n) {
-				found = found[:last] // the innermost is the value; the outer has its label too
-			}
-			found = append(found, n)
+			found[i] = append(found[i], n)
 		}
-		for _, n := range found[:min(len(found), maxLabelled)] {
-			fl.proposeNamed(f, n, len(found))
+	}
+	for i, f := range fields {
+		for _, n := range found[i][:min(len(found[i]), maxLabelled)] {
+			fl.proposeNamed(f, n, len(found[i]))
 		}
 	}
 }
@@ -49,26 +58,33 @@ func classNames(f *schema.Field) []string {
 	if f.Concept != nil {
 		names = append(names, f.Concept.Classes...)
 	}
-	return names
+	return slices.Compact(names)
 }
 
-// isNamed reports whether one of an element's classes, or its id, ends in a name.
-// verdicts remembers the answer for each value, since a page repeats most.
-func isNamed(n *dom.Node, names []string, verdicts map[string]bool) bool {
-	for _, a := range n.Attrs() {
-		if a.Key != "class" && a.Key != "id" && a.Key != "itemprop" && a.Key != "data-testid" {
-			continue
-		}
-		named, known := verdicts[a.Val]
-		if !known {
-			named = slices.ContainsFunc(names, func(name string) bool { return anyEndsIn(a.Val, name) })
-			verdicts[a.Val] = named
-		}
-		if named {
-			return true
+// namedFor yields the index of each list of names in one of which an element's class or id
+// ends. verdicts remembers the answer for each value, since a page repeats most.
+func namedFor(n *dom.Node, names [][]string, verdicts map[string][]int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, a := range n.Attrs() {
+			if a.Key != "class" && a.Key != "id" && a.Key != "itemprop" && a.Key != "data-testid" {
+				continue
+			}
+			named, known := verdicts[a.Val]
+			if !known {
+				for i := range names {
+					if slices.ContainsFunc(names[i], func(name string) bool { return anyEndsIn(a.Val, name) }) {
+						named = append(named, i)
+					}
+				}
+				verdicts[a.Val] = named
+			}
+			for _, i := range named {
+				if !yield(i) {
+					return
+				}
+			}
 		}
 	}
-	return false
 }
 
 func anyEndsIn(classes, name string) bool {

@@ -1,47 +1,101 @@
 package rules
 
 import (
+	"iter"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/value"
 )
 
-// formerBeside returns a higher, former price that stands next to an amount.
-func (p *Page) formerBeside(a *amount) *amount {
-	return p.beside(a, func(other *amount) bool { return other.former && number(other.Number) > number(a.Number) })
+// Float returns the amount's number.
+func (a *Amount) Float() float64 {
+	n, _ := strconv.ParseFloat(a.Number, 64) // amounts are plain decimals
+	return n
 }
 
-// beside returns an amount next to a that is no charge and passes a test, or nil.
-func (p *Page) beside(a *amount, test func(*amount) bool) *amount {
-	const reach, spread = 80, 300
-	all := p.prices()
-	at, _ := slices.BinarySearchFunc(all, a.From, func(other *amount, from int) int { return other.From - from })
-	for i := max(0, at-2); i < min(len(all), at+3); i++ {
-		other := all[i]
-		if parted := (i == at-2 || i == at+2) && all[(i+at)/2].charge; parted && !a.current && !other.current && !a.struck && !other.struck {
-			continue // two figures of a table of prices
-		}
-		near := max(other.From-a.To, a.From-other.To) <= reach && a.node.Common(other.node).Len() <= spread
-		if near && !other.charge && test(other) && !p.inOtherCard(a, other) {
-			return other
+// nearby returns the amounts up to some places before and after a, with a itself.
+func (a *Amount) nearby(places int) []*Amount {
+	return a.siblings[max(0, a.index-places):min(len(a.siblings), a.index+places+1)]
+}
+
+// sharesWithAnother reports whether an element holds an amount other than a's. A doubtful
+// number, such as a quantity, does not count beside one that is surely money.
+func (a *Amount) sharesWithAnother(n *dom.Node) bool {
+	return slices.ContainsFunc(a.nearby(2), func(other *Amount) bool {
+		return other.Number != a.Number && (a.Doubtful || !other.Doubtful) && n.Contains(other.Node)
+	})
+}
+
+// Beside yields the other amounts that stand in one block of prices with a.
+func (p *Page) Beside(a *Amount) iter.Seq[*Amount] {
+	const reach, spread, steps = 100, 300, 7
+	return func(yield func(*Amount) bool) {
+		for _, other := range a.nearby(3) {
+			if other.Number == a.Number || max(other.From-a.To, a.From-other.To) > reach {
+				continue
+			}
+			if a.isInTableWith(other) {
+				continue
+			}
+			common := a.Node.Common(other.Node)
+			near := common.Len() <= spread || a.Node.Depth+other.Node.Depth-2*common.Depth <= steps
+			if near && !p.areParted(a, other) && !yield(other) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
-// inOtherCard reports whether a picture or a heading parts two amounts.
-func (p *Page) inOtherCard(a, b *amount) bool {
-	from, to := min(a.node.Index, b.node.Index), max(a.node.Index, b.node.Index)
+// isInTableWith recognises a list price and an unmarked amount with a charge between them.
+// Those are figures of a table, and not a price and its reduction.
+func (a *Amount) isInTableWith(other *Amount) bool {
+	marked := a.Current || other.Current || a.Struck || other.Struck
+	return !marked && a.Former != other.Former && abs(other.index-a.index) == 2 && a.siblings[(a.index+other.index)/2].Charge
+}
+
+// areParted reports whether a product's link, a heading or a buy button parts two amounts.
+func (p *Page) areParted(a, b *Amount) bool {
+	const mostNodes = 200
+	from, to := min(a.Node.Index, b.Node.Index), max(a.Node.Index, b.Node.Index)
+	if to-from > mostNodes {
+		return true
+	}
 	for n := range p.doc.Between(from, to) {
-		if n.Tag == atom.A && n.Len() > 15 && isLink(n) || n.Tag == atom.H2 || n.Tag == atom.H3 {
+		if n.End <= to && (n.Len() > 15 && isLink(n) || n.Tag == atom.H2 || n.Tag == atom.H3 || n.Tag == atom.Button && p.buys(n)) {
 			return true
 		}
 	}
 	return false
 }
 
-func number(decimal string) float64 {
-	n, _ := strconv.ParseFloat(decimal, 64) // amounts are plain decimals
-	return n
+// ShowsDiscount reports whether the page states the difference between a price and
+// a higher amount beside them, as a percentage or as a saving.
+func (p *Page) ShowsDiscount(price float64, higher *Amount) bool {
+	const reach = 120
+	saving := higher.Float() - price
+	if saving <= 0 {
+		return false
+	}
+	for _, other := range higher.nearby(3) {
+		if other.Float() != price && math.Abs(other.Float()-saving) < 0.011 {
+			return true
+		}
+	}
+	around := p.doc.Text()[max(0, higher.From-reach):min(len(p.doc.Text()), higher.To+reach)]
+	if !strings.Contains(around, "%") {
+		return false
+	}
+	for n := range value.Numerals(around) {
+		isPercent := strings.HasPrefix(strings.TrimLeft(around[n.To:], " "), "%") || strings.HasSuffix(around[:n.From], "%")
+		if percent, err := strconv.ParseFloat(n.Digits, 64); isPercent && err == nil && math.Abs(percent-100*saving/higher.Float()) < 1 {
+			return true
+		}
+	}
+	return false
 }

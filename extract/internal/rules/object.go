@@ -23,8 +23,8 @@ type filler struct {
 // readers each propose candidates for the fields that they understand.
 var readers = []func(*filler){
 	(*filler).readName,
-	(*filler).readPrices,
-	(*filler).readStock,
+	(*filler).readRecordPrices,
+	(*filler).readRecordStock,
 	(*filler).readLabels,
 	(*filler).readNamedElements,
 	(*filler).readIdentifier,

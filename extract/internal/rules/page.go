@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"math"
 	"strings"
 
 	"github.com/sluice/sluice/extract/internal/dom"
@@ -22,12 +23,21 @@ type Page struct {
 	byName map[string]vocab.Hint // by a name from a class or an id
 	folded []string              // by run; see fold
 
-	title      *dom.Node // the heading of the page's subject; <html> if there is none
-	amounts    []*amount // nil until prices has run
-	buttons    []*dom.Node
-	cards      map[*dom.Node]bool // nil until findCards has run
-	currencies map[string]string  // by sign; see scriptCurrency
-	grids      map[*dom.Node]grid
+	title *dom.Node // the heading of the page's subject; <html> if there is none
+
+	amounts       []*Amount // see visibleAmounts
+	money         []*Amount // see prices
+	buttons       []*dom.Node
+	ownButtons    []*dom.Node
+	headings      []*dom.Node
+	sections      []section // see otherSections
+	repeats       []int     // see nameRepeats
+	outline       *Outline
+	cards         map[*dom.Node]bool // nil until findCards has run
+	struckClasses map[string]bool
+	teasers       map[*dom.Node]bool
+	currencies    map[string]string // by sign; see scriptCurrency
+	grids         map[*dom.Node]grid
 }
 
 // Read prepares a document. declaredName is what its markup calls its subject, or "".
@@ -35,7 +45,7 @@ func Read(doc *dom.Document, locale value.Locale, declaredName string) *Page {
 	p := &Page{
 		doc: doc, locale: locale,
 		hinted: make([]vocab.Hint, doc.Root.Size()), byName: make(map[string]vocab.Hint, doc.Root.Size()/8), folded: make([]string, len(doc.Runs)),
-		currencies: map[string]string{}, grids: map[*dom.Node]grid{},
+		teasers: map[*dom.Node]bool{}, currencies: map[string]string{}, grids: map[*dom.Node]grid{},
 	}
 	p.title = p.findTitle(declaredName)
 	return p
@@ -70,4 +80,20 @@ func (p *Page) line(from, to, reach int) (start, end int) {
 // seen starts a candidate for the text of a node.
 func seen(f *schema.Field, source string, n *dom.Node, confidence float64, why string) resolve.Candidate {
 	return resolve.Candidate{Field: f, Tier: resolve.Rules, Source: source, Node: n, Text: n.Lines(), Confidence: confidence, Why: why}
+}
+
+// titleReach is the distance from the title, in bytes of visible text, within which
+// most facts about the page's subject stand.
+const titleReach = 700
+
+// closeness falls from 1 at no distance to a half at the given one.
+func closeness(distance, half int) float64 {
+	return 1 / (1 + math.Abs(float64(distance))/float64(half))
+}
+
+func when(condition bool, score float64) float64 {
+	if condition {
+		return score
+	}
+	return 0
 }

@@ -5,10 +5,13 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/sluice/sluice/extract/internal/dom"
 	"github.com/sluice/sluice/extract/internal/schema"
 	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
 )
 
 const (
@@ -30,17 +33,58 @@ func (fl *filler) readRating() {
 		if n.Hidden || n.Len() > maxWording || fl.scope.whole && (n.From < title.From-ratingReach/3 || n.From > title.To+ratingReach) || title != fl.doc.Root && title.Contains(n) {
 			continue
 		}
-		text := cmp.Or(n.Attr("aria-label"), n.Attr("title"), n.Attr("alt"), n.Text())
+		text := cmp.Or(n.Attr("aria-label"), n.Attr("title"), n.Attr("alt"), n.Lines())
 		if len(text) > maxWording || !strings.ContainsAny(text, "0123456789") {
 			continue
 		}
+		text = strings.ReplaceAll(text, "\n", " ")
 		rating, count := fl.ratingIn(n, text), reviewCount(text)
+		if rating != "" && fl.scope.whole && fl.inOneReview(n) {
+			rating = ""
+		}
+		if rating+count != "" && fl.isOfSeller(n) {
+			continue
+		}
 		if rating+count == "" || fl.scope.whole && !fl.isSubjects(n) && fl.around(n, title)&vocab.HintReview == 0 {
 			continue
 		}
 		ratings, counts = fl.proposeRating(ratings, n, text, rating), fl.proposeRating(counts, n, text, count)
 	}
 }
+
+// isOfSeller reports whether the line of a rating says that it is a seller's.
+func (p *Page) isOfSeller(n *dom.Node) bool {
+	start, end := p.line(n.From, n.To, maxLabel)
+	return vocab.OfSeller.In(vocab.Fold(p.doc.Text()[start:end]))
+}
+
+// inOneReview reports whether n is in a single customer's review: a box that is named
+// as one, and has a date, an author or a text of its own, and no count of reviews.
+func (p *Page) inOneReview(n *dom.Node) bool {
+	const mostText, mostSteps = 3000, 5
+	for box := n; box != nil && box.Len() <= mostText && n.Depth-box.Depth <= mostSteps && !box.Contains(p.title); box = box.Parent {
+		named := p.hints(box)&(vocab.HintReview|vocab.HintOneReview) != 0 || box.Tag == atom.Blockquote
+		if !named || reviewCount(clip.Bytes(box.Lines(), maxValue)) != "" {
+			continue
+		}
+		for child := range box.Children() {
+			if !child.Contains(n) && anyNode(child, p.isRating) && anyNode(child, isPartOfOneReview) {
+				return false // n is the summary beside the reviews
+			}
+		}
+		return box.Tag == atom.Blockquote || anyNode(box, isPartOfOneReview)
+	}
+	return false
+}
+
+func isPartOfOneReview(n *dom.Node) bool {
+	if n.IsText() {
+		return n.Len() >= maxLabel/2 && !strings.ContainsAny(n.Lines(), "0123456789") && !vocab.Reviews.In(vocab.Fold(n.Lines()))
+	}
+	return n.Tag == atom.Time || n.Tag == atom.Cite || strings.Contains(n.Attr("class")+n.Attr("itemprop"), "author")
+}
+
+func (p *Page) isRating(n *dom.Node) bool { return p.hints(n)&vocab.HintRating != 0 }
 
 // proposeRating returns the fields that are still to be found.
 func (fl *filler) proposeRating(fields []*schema.Field, n *dom.Node, text, number string) []*schema.Field {

@@ -7,117 +7,160 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/sluice/sluice/extract/internal/dom"
-	"github.com/sluice/sluice/extract/internal/resolve"
 	"github.com/sluice/sluice/extract/internal/value"
 	"github.com/sluice/sluice/extract/internal/vocab"
 )
 
-// Confidence in signs of stock.
+// A SignForm is a way in which a page shows availability.
+type SignForm int
+
+// The forms.
 const (
-	liveButtonConfidence = 0.7
-	statedConfidence     = 0.8  // wording in an element for stock, or on the buy button
-	wordingConfidence    = 0.55 // wording elsewhere near the title
-	// stockReach is how far below the title, in bytes of text, wording is the subject's.
-	stockReach = 2500
+	Wording     SignForm = iota // "In stock", "Sold out"
+	NotifyOffer                 // "Tell me when it is back"
+	BuyButton                   // live or not
+	QuantityBox                 // a field for the number of units
+	StockClass                  // an element with a class such as "out-of-stock"
 )
 
-// readStock proposes availability from wording and from a live buy button. A
-// disabled button says nothing: many wait only for a size to be chosen.
-func (fl *filler) readStock() {
-	fields := fl.meaning(vocab.Availability)
-	if len(fields) == 0 {
-		return
-	}
-	signs := fl.stockWording(fl.scope)
-	if button := fl.liveButton(); button != nil {
-		c := seen(nil, "buy button", button, liveButtonConfidence, "a live buy button")
-		if c.Text, c.Value = cmp.Or(c.Text, fl.caption(button)), string(value.InStock); vocab.Orderable.In(fl.caption(button)) {
-			c.Value = string(value.PreOrder)
-		}
-		signs = append(signs, c)
-	} else {
-		fl.checkDeclaredStock(signs)
-	}
-	for _, f := range fields {
-		for _, c := range signs {
-			c.Field = f
-			fl.found.Add(c)
-		}
-	}
+// A StockSign is something on the page that speaks of availability.
+type StockSign struct {
+	State value.Stock
+	Form  SignForm
+	Node  *dom.Node
+	Text  string
+	// Near holds the hints of the elements around it.
+	Near vocab.Hint
+	// OtherWords is the length of what its run says besides.
+	OtherWords int
+
+	Labelled    bool // it follows a label such as "Availability"
+	Conditional bool // it speaks of some sizes, of a store, or of what may happen
+	InControl   bool // it is a button's caption
+	InOption    bool // it belongs to one size or colour among several
+	Disabled    bool
 }
 
-func (fl *filler) liveButton() *dom.Node {
-	if fl.scope.whole {
-		for _, button := range fl.buyButtons() {
-			if !fl.isDisabled(button) {
-				return button
-			}
-		}
-		return nil
+// Distances from the title, in bytes of text, within which wording is read.
+const (
+	stockAbove = 600
+	stockBelow = 5000
+)
+
+// StockSigns returns the signs of availability that may be about the page's subject.
+func (p *Page) StockSigns() []StockSign {
+	const mostWordings = 25
+	from, to := 0, p.doc.RunAt(min(len(p.doc.Shown()), 2*stockBelow))
+	if p.title != p.doc.Root {
+		from, to = p.doc.RunAt(p.title.From-stockAbove), p.doc.RunAt(min(len(p.doc.Shown()), p.title.To+stockBelow))
 	}
-	for n := range fl.scope.all {
-		if fl.buys(n) && !fl.isDisabled(n) {
-			return n
-		}
+	signs := p.stockWording(from, to, p.title)
+	signs = signs[:min(len(signs), mostWordings)]
+	for _, button := range p.allBuyButtons() {
+		signs = append(signs, p.buttonSign(button))
 	}
-	return nil
+	return append(signs, p.stockElements()...)
 }
 
-// stockWording finds short statements of stock in the subject's own region.
-func (p *Page) stockWording(s scope) []resolve.Candidate {
-	from, to := p.runs(s)
-	if s.whole && s.title != p.doc.Root {
-		from, to = p.doc.RunAt(s.title.From-300), p.doc.RunAt(s.title.To+stockReach)
+func (p *Page) buttonSign(button *dom.Node) StockSign {
+	caption := p.caption(button)
+	sign := StockSign{State: value.InStock, Form: BuyButton, Node: button, Text: cmp.Or(button.Lines(), caption), Near: p.hints(button), Disabled: p.isDisabled(button)}
+	if stock, _, stated := value.FindStock(caption); stated {
+		sign.State = stock
 	}
-	var signs []resolve.Candidate
-	for i := from; i < to && !p.doc.Runs[i].Hidden; i++ {
+	return sign
+}
+
+// stockWording finds short statements of stock in some runs, other than the title's.
+func (p *Page) stockWording(from, to int, title *dom.Node) []StockSign {
+	var signs []StockSign
+	for i := from; i < to; i++ {
 		run, folded := p.doc.Runs[i], p.fold(i)
-		stock, stated := statedStock(folded)
-		if !stated || s.title.Contains(run) && s.title != p.doc.Root || s.whole && !p.isSubjects(run) {
+		if folded == "" || title.Contains(run) && title != p.doc.Root {
 			continue
 		}
-		hints := p.near(run, 2*maxWording)
-		if hints&vocab.HintOption != 0 && hints&vocab.HintStock == 0 || run.Closest(atom.Label) != nil {
-			continue // one size or colour among several
+		sign := StockSign{Node: run, Text: run.Lines()}
+		var rest string
+		var stated bool
+		sign.Labelled = i > 0 && vocab.Availability.Labels.Is(p.fold(i-1))
+		if sign.State, rest, stated = value.FindStock(folded); vocab.Notify.In(folded) {
+			sign.State, sign.Form, rest = value.OutOfStock, NotifyOffer, ""
+		} else if !stated && !readLabelledStock(&sign, folded) {
+			continue
 		}
-		c := seen(nil, "stock wording", run, wordingConfidence, "stock wording")
-		if c.Value = string(stock); hints&(vocab.HintStock|vocab.HintBuy) != 0 || run.Closest(atom.Button) != nil {
-			c.Confidence, c.Why = statedConfidence, "wording in the place for stock"
-		}
-		signs = append(signs, c)
+		sign.Labelled = sign.Labelled || vocab.Availability.Labels.Starts(rest)
+		sign.OtherWords, sign.Conditional = len(rest), vocab.Conditional.In(rest) && sign.State != value.PreOrder
+		sign.Near, sign.InControl = p.near(run, 2*maxWording), run.Closest(atom.Button) != nil
+		sign.InOption = sign.Near&(vocab.HintOption|vocab.HintStock) == vocab.HintOption || run.Closest(atom.Label, atom.Option) != nil
+		sign.Conditional = sign.Conditional || p.isOneOfTwoBadges(run)
+		signs = append(signs, sign)
 	}
 	return signs
 }
 
-// statedStock reads a run that says little else than a state of stock.
-func statedStock(folded string) (value.Stock, bool) {
-	const slack = 32
-	for _, wording := range []struct {
-		phrases *vocab.Phrases
-		stock   value.Stock
-	}{{vocab.OutOfStock, value.OutOfStock}, {vocab.Notify, value.OutOfStock}, {vocab.InStock, value.InStock}} {
-		if start, end := wording.phrases.Find(folded); start >= 0 {
-			rest := folded[:start] + " " + folded[end:]
-			return wording.stock, len(rest) <= slack && !vocab.Conditional.In(strings.TrimSpace(rest))
-		}
-	}
-	return "", false
+// isOneOfTwoBadges recognises a "Sold out" badge right after a "Sale" badge. Many themes
+// print both for every product, and leave it to a style sheet to show either.
+func (p *Page) isOneOfTwoBadges(n *dom.Node) bool {
+	badge := outermost(n)
+	before := badge.Previous()
+	return before != nil && p.near(n, n.Len())&p.hints(before)&vocab.HintBadge != 0 && p.hints(before)&vocab.HintCurrent != 0
 }
 
-// checkDeclaredStock doubts markup that says "in stock" on a page that says "sold
-// out" and offers no way to buy.
-func (fl *filler) checkDeclaredStock(signs []resolve.Candidate) {
-	soldOut := false
-	for _, sign := range signs {
-		if sign.Value != string(value.OutOfStock) {
+// readLabelledStock reads "Stock: 12" and "Availability: no", which need their label
+// to mean anything. It reports whether the run is such a value.
+func readLabelledStock(sign *StockSign, folded string) bool {
+	answer := folded
+	if start, end := vocab.Availability.Labels.Find(folded); start == 0 && end < len(folded) {
+		answer, sign.Labelled = strings.TrimSpace(folded[end:]), true
+	}
+	count, _, _ := strings.Cut(answer, " ")
+	switch {
+	case !sign.Labelled:
+		return false
+	case vocab.No.Is(answer):
+		sign.State = value.OutOfStock
+	case vocab.Yes.Is(answer), answer == count && strings.Trim(count, "0123456789") == "":
+		sign.State = value.InStock
+	}
+	return sign.State != ""
+}
+
+// stockElements finds the signs that have no words: a field for the quantity, and
+// classes on the elements around the title or near it.
+func (p *Page) stockElements() []StockSign {
+	const most, nodesAbove, nodesBelow = 8, 100, 800
+	var signs []StockSign
+	add := func(n *dom.Node) {
+		hints := p.hints(n)
+		sign := StockSign{Form: StockClass, Node: n, Text: n.Attr("class"), Near: hints, InOption: p.near(n, maxWording)&vocab.HintOption != 0}
+		switch {
+		case len(signs) == most:
+			return
+		case (n.Tag == atom.Input && n.Attr("type") != "hidden" || n.Tag == atom.Select) && (hints|p.nameHints(n.Attr("name")))&vocab.HintQuantity != 0:
+			sign.State, sign.Form, sign.Text, sign.Disabled = value.InStock, QuantityBox, cmp.Or(n.Attr("name"), n.Attr("id"), sign.Text), p.isDisabled(n)
+		case n.Hidden, p.isOneOfTwoBadges(n):
+			return
+		case hints&vocab.HintSoldOut != 0:
+			sign.State = value.OutOfStock
+		case hints&vocab.HintInStock != 0:
+			sign.State = value.InStock
+		default:
 			return
 		}
-		soldOut = true
+		signs = append(signs, sign)
 	}
-	for i := range fl.declared {
-		c := &fl.declared[i]
-		if stock, _ := value.ReadStock(c.Text); soldOut && c.Field.Concept == vocab.Availability && stock == value.InStock {
-			doubt(c, "the visible page says otherwise")
+	for n := range p.title.Up() {
+		add(n)
+	}
+	for n := range p.doc.Between(max(0, p.title.Index-nodesAbove), min(p.doc.Root.End, p.title.Index+nodesBelow)) {
+		if (n.Tag == atom.Input || n.Tag == atom.Select || mayNameStock(n.Attr("class"))) && !n.Contains(p.title) {
+			add(n)
 		}
 	}
+	return signs
+}
+
+// mayNameStock is quicker than reading the hints of a class.
+func mayNameStock(class string) bool {
+	return strings.Contains(class, "tock") || strings.Contains(class, "old") || strings.Contains(class, "navail") || strings.Contains(class, "oos")
 }

@@ -220,7 +220,7 @@ func (p *Page) cellValue(f *schema.Field, cell *dom.Node) resolve.Set {
 		c.Text = link.Attr("href")
 	case f.Concept == vocab.Price:
 		for _, a := range p.pricesIn(scope{first: cell, last: cell}) {
-			if a.struck {
+			if a.Struck {
 				c.Text = strings.Replace(c.Text, p.doc.Text()[a.From:a.To], "", 1)
 			}
 		}

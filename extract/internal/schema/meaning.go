@@ -117,6 +117,11 @@ func (f *Field) IsMoney() bool {
 	return f.Concept == vocab.Price || f.Concept == vocab.RegularPrice || f.Concept == vocab.Salary
 }
 
+// IsOfferTerm reports whether the field holds a price, a regular price or availability.
+func (f *Field) IsOfferTerm() bool {
+	return f.Concept == vocab.Price || f.Concept == vocab.RegularPrice || f.Concept == vocab.Availability
+}
+
 func exactly(name string) *vocab.Concept {
 	for _, form := range []string{name, strings.TrimSuffix(name, "s")} {
 		for _, c := range vocab.Concepts {
@@ -240,6 +245,22 @@ func (f *Field) Subject() Subject {
 		return Article
 	}
 	return Other
+}
+
+// IsKey reports whether the confidence of a record rests on the field. A product's rests
+// on its price, availability and name, and any other record's on its required fields.
+func (f *Field) IsKey() bool {
+	record, required := f, true
+	for ; record.Parent != nil && record.Parent.Item != record; record = record.Parent {
+		required = required && record.Required
+	}
+	if array := record.Parent; array != nil && array.Parent != nil && array.Concept != nil && array.Concept != vocab.Name {
+		return record == f && array.IsKey() // an element of a list within a record, such as a variant
+	}
+	if record.Type == Object && record.Subject() == Product {
+		return f.Concept == vocab.Price || f.Concept == vocab.Availability || f.Concept == vocab.Name
+	}
+	return required
 }
 
 // Listings returns the arrays that stand for a page's run of records: f itself, or

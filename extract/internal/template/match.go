@@ -111,8 +111,11 @@ func (m Match) Unruly(f *schema.Field) bool {
 // Moved reports whether there is a repair to write down.
 func (m Match) Moved() bool { return m.count(Moved) > 0 }
 
-// Found reports whether the template gave any value.
-func (m Match) Found() bool { return m.count(Guessed, Moved, Firm) > 0 }
+// Gives reports whether the template gave a value for a field.
+func (m Match) Gives(f *schema.Field) bool { return m.findings[f].Verdict >= Guessed }
+
+// Intact reports whether the page is of the layout, with every value in its place.
+func (m Match) Intact() bool { return m.likeness >= alike && m.count(Firm) == len(m.findings) }
 
 // drifted reports whether any value was found somewhere else than before.
 func (m Match) drifted() bool { return m.count(Moved, Guessed) > 0 }

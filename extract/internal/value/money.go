@@ -1,10 +1,14 @@
 package value
 
 import (
+	"errors"
 	"iter"
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,19 +31,50 @@ func Amounts(text string) iter.Seq[Amount] {
 	return func(yield func(Amount) bool) {
 		taken := 0
 		for n := range Numerals(text) {
-			a := Amount{From: n.From, To: n.To, Numeral: n}
-			if sign, length := signBefore(text[taken:n.From]); sign != "" {
-				a.Sign, a.From = sign, n.From-length
-			} else if sign, length := SignAfter(text[n.To:]); sign != "" && !leadsNumber(text[n.To:], length) {
-				a.Sign, a.To = sign, n.To+length
+			if n.From < taken {
+				continue
 			}
-			taken = a.To
-			var ok bool
-			if a.Number, ok = n.In(text, pointFor(a.Sign)); ok && !yield(a) {
+			a, ok := amountAt(text, n, taken)
+			if taken = a.To; ok && !yield(a) {
 				return
 			}
 		}
 	}
+}
+
+// amountAt reads a numeral with its sign, which may not begin before from.
+func amountAt(text string, n Numeral, from int) (a Amount, ok bool) {
+	a = Amount{From: n.From, To: n.To, Numeral: n}
+	scaled, scaledEnd, isScaled := scale(text, n)
+	if isScaled {
+		a.To = scaledEnd
+	}
+	// In Sweden a colon may stand for the decimal point: "49:90 kr".
+	if strings.HasPrefix(text[n.To:], ":") {
+		cents, end := digitsAt(text, n.To+1)
+		if sign, length := SignAfter(text[end:]); len(cents) == 2 && (strings.EqualFold(sign, "kr") || sign == "SEK") {
+			a.Number, ok = Numeral{Digits: n.Digits + "." + string(cents)}.Decimal('.')
+			a.Sign, a.To = sign, end+length
+			return a, ok
+		}
+	}
+	if sign, length := signBefore(text[from:n.From]); sign != "" {
+		a.Sign, a.From = sign, n.From-length
+	} else if sign, length := SignAfter(text[a.To:]); sign != "" && !leadsNumber(text[a.To:], length) {
+		a.Sign, a.To = sign, a.To+length
+	}
+	if isScaled && a.Sign != "" { // without a sign, "4K" is no amount of money
+		a.Number = scaled
+		return a, true
+	} else if isScaled {
+		a.To = n.To
+	}
+	a.Number, ok = n.In(text, n.pointFor(a.Sign))
+	// In France the sign may stand for the decimal point: "19€99".
+	if cents, end := digitsAt(text, a.To); ok && a.Sign == "€" && a.From == n.From && len(cents) == 2 && !strings.Contains(a.Number, ".") && !strings.ContainsAny(text[end:min(end+1, len(text))], ".,€%") {
+		a.Number, a.To = Shift(a.Number+string(cents), -2), end
+	}
+	return a, ok
 }
 
 // leadsNumber reports whether the sign that ends at length stands apart from
@@ -49,16 +84,42 @@ func leadsNumber(rest string, length int) bool {
 	return digit != 0 && rest[0] == ' '
 }
 
-// pointFor is "." for the dinars and rials that have three decimals.
-func pointFor(sign string) byte {
-	if sign == "" {
+// pointFor returns the decimal point of an amount in one of the dinars and rials
+// that have three decimals, and 0 for any other currency.
+func (n Numeral) pointFor(sign string) byte {
+	if sign == "" || n.Digits == "" {
 		return 0
 	}
-	if digits, _ := currency.GetDigits(Locale{}.Currency(sign)); digits == 3 {
+	switch (Locale{}).Currency(sign) {
+	case "KWD", "BHD", "OMR", "JOD":
 		return '.'
+	case "TND", "LYD": // written in French and in English style alike
+		return n.Digits[max(0, strings.LastIndexAny(n.Digits, ".,"))]
 	}
 	return 0
 }
+
+// Declared reads an amount that was written for programs, whose dot is a decimal
+// point. It drops the noise of floating point: 85.600000000000009 is 85.6.
+func Declared(text, currency string) (number string, ok bool) {
+	const reliableDigits = 13
+	float, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		amount, ok := Money(JoinCents(text))
+		if point := amount.Numeral.pointFor(currency); point != 0 && amount.Sign == "" {
+			return amount.Numeral.Decimal(point)
+		}
+		return amount.Number, ok
+	}
+	if err != nil || !(float >= 0 && float < maxAmount) {
+		return "", false
+	}
+	float, _ = strconv.ParseFloat(strconv.FormatFloat(math.Abs(float), 'g', reliableDigits, 64), 64) // just formatted
+	return strconv.FormatFloat(float, 'f', -1, 64), true
+}
+
+// maxAmount is above any price in any currency.
+const maxAmount = 1e13
 
 // Money returns the amount that a short text states: the first with a currency
 // sign, or else the first that is not a percentage. "Free" is 0.
@@ -88,7 +149,7 @@ func OpensRange(between string) bool {
 }
 
 // longestSign is the size in bytes of the longest entry of vocab.Signs.
-const longestSign = 12
+const longestSign = 15
 
 func signBefore(text string) (sign string, length int) {
 	trimmed := text
@@ -96,13 +157,14 @@ func signBefore(text string) (sign string, length int) {
 		trimmed = bare
 	}
 	trimmed = strings.TrimSuffix(strings.TrimSuffix(trimmed, " "), "\u00a0")
-	for start := max(0, len(trimmed)-longestSign); start < len(trimmed); start++ {
+	start := max(0, len(trimmed)-longestSign)
+	for start += strings.LastIndexByte(trimmed[start:], '\n') + 1; start < len(trimmed); start++ {
 		if !utf8.RuneStart(trimmed[start]) {
 			continue
 		}
 		first, _ := utf8.DecodeRuneInString(trimmed[start:])
 		previous, _ := utf8.DecodeLastRuneInString(trimmed[:start])
-		if first == ' ' || unicode.IsPunct(first) || inWord(first) && (inWord(previous) || unicode.IsDigit(previous)) {
+		if first == ' ' || unicode.IsDigit(first) || unicode.IsPunct(first) || inWord(first) && (inWord(previous) || unicode.IsDigit(previous)) {
 			continue
 		}
 		if sign = trimmed[start:]; isSign(sign) && !trailing[strings.ToLower(sign)] {
@@ -113,18 +175,18 @@ func signBefore(text string) (sign string, length int) {
 }
 
 // trailing signs never come before their amount.
-var trailing = map[string]bool{"ft": true, "р": true, "р.": true, "元": true, "円": true, "원": true, "din": true, "đ": true, "lei": true}
+var trailing = map[string]bool{"ft": true, "р": true, "р.": true, "元": true, "円": true, "원": true, "din": true, "đ": true, "lei": true, "dt": true, "ден": true}
 
 // SignAfter returns the currency sign that a text begins with, and where it ends.
 func SignAfter(text string) (sign string, length int) {
 	trimmed := text
-	for _, dash := range []string{",-", ".-", ",–", ".–"} {
+	for _, dash := range []string{",-", ".-", ",–", ".–", ",—", ".—"} {
 		if rest, ok := strings.CutPrefix(text, dash); ok {
 			trimmed, sign, length = rest, ",-", len(dash)
 		}
 	}
 	trimmed = strings.TrimPrefix(strings.TrimPrefix(trimmed, " "), "\u00a0")
-	for end := min(len(trimmed), longestSign); end > 0; end-- {
+	for end := signReach(trimmed); end > 0; end-- {
 		if end < len(trimmed) && !utf8.RuneStart(trimmed[end]) {
 			continue
 		}
@@ -133,17 +195,48 @@ func SignAfter(text string) (sign string, length int) {
 		if last == ' ' || inWord(last) && inWord(next) {
 			continue
 		}
-		if found := trimmed[:end]; isSign(found) && found != "R" && found != "ft" {
+		if found := trimmed[:end]; isSign(found) && found != "R" && found != "ft" && found != "FT" {
 			return found, len(text) - len(trimmed) + end
 		}
 	}
 	return sign, length
 }
 
+// signReach returns the length of the longest sign that a text could begin with. No sign
+// has a digit or a line break in it, or more than one space.
+func signReach(text string) int {
+	spaces := 0
+	for i := range min(len(text), longestSign) {
+		if text[i] == ' ' {
+			spaces++
+		}
+		if b := text[i]; b == '\n' || b >= '0' && b <= '9' || spaces > 1 {
+			return i
+		}
+	}
+	return min(len(text), longestSign)
+}
+
 // inWord reports whether r is a letter of a script that parts words by spaces.
-func inWord(r rune) bool { return r < 0x0E00 && unicode.IsLetter(r) }
+func inWord(r rune) bool { return (r < 0x0E00 || r >= 0x1E00 && r < 0x2000) && unicode.IsLetter(r) }
+
+// signEdges marks the pairs of a first and a last byte that an ASCII sign has, in lower
+// case. It spares most words beside a number a lookup.
+var signEdges = sync.OnceValue(func() (edges *[utf8.RuneSelf][utf8.RuneSelf]bool) {
+	edges = new([utf8.RuneSelf][utf8.RuneSelf]bool)
+	for sign := range vocab.Signs {
+		if first, last := sign[0], sign[len(sign)-1]; first|last < utf8.RuneSelf {
+			edges[first|0x20][last|0x20] = true
+		}
+	}
+	return edges
+})
 
 func isSign(text string) bool {
+	first, last := text[0], text[len(text)-1]
+	if first|last < utf8.RuneSelf && len(text) != len("USD") && !signEdges()[first|0x20][last|0x20] {
+		return false
+	}
 	if _, ok := vocab.Signs[strings.ToLower(text)]; ok {
 		return text != "r"
 	}

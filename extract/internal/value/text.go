@@ -68,18 +68,44 @@ const (
 // ReadStock understands schema.org's terms and shops' wording.
 func ReadStock(text string) (Stock, bool) {
 	folded := vocab.FoldName(Term(text))
+	if stock, _, ok := FindStock(folded); ok {
+		return stock, true
+	}
 	switch {
-	case vocab.OutOfStock.In(folded), vocab.No.Is(folded):
+	case vocab.No.Is(folded):
 		return OutOfStock, true
-	case vocab.Orderable.In(folded) && strings.Contains(folded, "back"):
-		return BackOrder, true
-	case vocab.Orderable.In(folded):
-		return PreOrder, true
-	case vocab.InStock.In(folded), vocab.InStock.Is(folded), vocab.Yes.Is(folded):
+	case vocab.Yes.Is(folded):
 		return InStock, true
 	}
 	return "", false
 }
+
+// FindStock finds wording about stock in a folded text. It also returns the rest
+// of the text.
+func FindStock(folded string) (stock Stock, rest string, ok bool) {
+	for _, wording := range stockWordings {
+		start, end := wording.phrases.Find(folded)
+		if start < 0 {
+			continue
+		}
+		before, after := strings.TrimSpace(folded[:start]), strings.TrimSpace(folded[end:])
+		stock, rest = wording.stock, strings.TrimSpace(before+" "+after)
+		switch {
+		case stock == InStock && (vocab.Negation.In(before) || vocab.Later.In(rest) || vocab.NoUnits.Is(rest)):
+			stock = OutOfStock // "not yet available", "in stock again soon", "in stock: 0"
+		case stock == OutOfStock && vocab.Almost.Ends(before):
+			stock = InStock
+		}
+		return stock, rest, true
+	}
+	return "", "", false
+}
+
+// stockWordings are in the order in which to try them: "not in stock" holds "in stock".
+var stockWordings = []struct {
+	phrases *vocab.Phrases
+	stock   Stock
+}{{vocab.PreOrder, PreOrder}, {vocab.BackOrder, BackOrder}, {vocab.OutOfStock, OutOfStock}, {vocab.InStock, InStock}}
 
 // Term strips the vocabulary from "https://schema.org/InStock".
 func Term(text string) string {

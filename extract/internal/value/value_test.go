@@ -26,6 +26,17 @@ func TestMoney(t *testing.T) {
 	}
 }
 
+func TestAmountsForPrograms(t *testing.T) {
+	for _, c := range [][3]string{
+		{"19.90", "", "19.9"}, {"85.600000000000009", "", "85.6"}, {"1.5e3", "", "1500"}, {"1,299.00", "", "1299"}, {"12,50 €", "", "12.5"},
+		{"999,000", "TND", "999"}, {"999,000", "USD", "999000"}, {"1e999", "", ""}, {"NaN", "", ""}, {"-5", "", ""}, {"", "", ""},
+	} {
+		if got, ok := Declared(c[0], c[1]); got != c[2] && ok || ok != (c[2] != "") {
+			t.Errorf("%q: got %q, %v", c, got, ok)
+		}
+	}
+}
+
 func TestAnyAmountSurvivesAnyLocale(t *testing.T) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		t.Fatal(err)

@@ -129,6 +129,16 @@ var (
 	Variants  = define(entry{names: `variant|variation|option|offer`, paths: `hasVariant|allOffers`})
 )
 
+// Groups of concepts.
+var (
+	// Universal concepts have a value on a page of any kind.
+	Universal = []*Concept{Name, Description, URL, Image, Category, Keywords, Language}
+	// OfShops are the other concepts that any shop's product may have.
+	OfShops = []*Concept{
+		Price, RegularPrice, Currency, Availability, SKU, GTIN, MPN, Brand, Seller, Rating, ReviewCount, Variants, Color, Size, Weight, Material, Condition,
+	}
+)
+
 // What a written or filmed work has.
 var (
 	Author = define(entry{
@@ -239,6 +249,9 @@ var (
 	// Groupings name an object that only gathers fields of the page's subject.
 	Groupings = NewPhrases(`product|item|details|data|info|result|page|meta|metadata|attributes|specs|specifications|offer|offers|pricing|article|recipe|basic|general|identifiers|media`)
 )
+
+// Roles follow a name in a byline.
+var Roles = NewPhrases(`correspondent|editor|reporter|writer|columnist|contributor|staff|journalist|analyst|critic|redakteur|redakteurin|korrespondent|journaliste|rédacteur|periodista`)
 
 // By opens a byline.
 var By = NewPhrases(`by|written by|posted by|recipe by|words by|created by|von|rezept von|par|recette de|por|di|door|av|af|przez|автор|文`)

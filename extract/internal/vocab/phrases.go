@@ -8,7 +8,8 @@ type Phrases struct {
 	starting map[string][]string // by first word
 	unspaced []string
 	// openings has a bit for the first two bytes of each phrase, which spares most texts a lookup.
-	openings [64]uint64
+	// firstWords has the same for their first words.
+	openings, firstWords [64]uint64
 }
 
 func opening(folded string) (word int, bit uint64) {
@@ -37,6 +38,8 @@ func NewPhrases(list string) *Phrases {
 		}
 		first, _, _ := strings.Cut(phrase, " ")
 		p.starting[first] = append(p.starting[first], phrase)
+		word, bit = opening(first)
+		p.firstWords[word] |= bit
 	}
 	return p
 }
@@ -94,8 +97,12 @@ func (p *Phrases) Find(folded string) (start, end int) {
 	for at := 0; at < len(folded); {
 		rest := folded[at:]
 		word, _, _ := strings.Cut(rest, " ")
+		var phrases []string
+		if index, bit := opening(word); p.firstWords[index]&bit != 0 {
+			phrases = p.starting[word]
+		}
 		length := 0
-		for _, phrase := range p.starting[word] {
+		for _, phrase := range phrases {
 			if strings.HasPrefix(rest, phrase) && (len(rest) == len(phrase) || rest[len(phrase)] == ' ') {
 				length = max(length, len(phrase))
 			}
@@ -106,7 +113,7 @@ func (p *Phrases) Find(folded string) (start, end int) {
 		at += len(word) + 1
 	}
 	start, end = -1, -1
-	if isASCII(folded) {
+	if len(p.unspaced) == 0 || !mayBeUnspaced(folded) {
 		return start, end
 	}
 	for _, phrase := range p.unspaced {
@@ -116,4 +123,15 @@ func (p *Phrases) Find(folded string) (start, end int) {
 		}
 	}
 	return start, end
+}
+
+// mayBeUnspaced reports whether a text has a character of three bytes or more, as those
+// of every script without spaces are.
+func mayBeUnspaced(text string) bool {
+	for i := range len(text) {
+		if text[i] >= 0xE0 {
+			return true
+		}
+	}
+	return false
 }

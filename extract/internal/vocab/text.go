@@ -4,6 +4,7 @@ package vocab
 
 import (
 	"bytes"
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode"
@@ -64,6 +65,9 @@ func foldRune(r rune) string {
 // FoldName folds an identifier, parting its words: "listPrice" and
 // "list_price" both become "list price".
 func FoldName(name string) string {
+	if isASCII(name) {
+		return foldASCIIName(name)
+	}
 	var spaced strings.Builder
 	spaced.Grow(len(name) + 4)
 	previous := ' '
@@ -75,6 +79,23 @@ func FoldName(name string) string {
 		previous = r
 	}
 	return Fold(spaced.String())
+}
+
+// foldASCIIName is FoldName in one pass. A page has thousands of class names.
+func foldASCIIName(name string) string {
+	isLower := func(b byte) bool { return b >= 'a' && b <= 'z' }
+	folded, previous := make([]byte, 0, 64), byte(' ')
+	for _, b := range []byte(name) {
+		digit, letter := b >= '0' && b <= '9', isLower(b|0x20)
+		startsWord := isLower(previous) && letter && !isLower(b) || isLower(previous|0x20) && digit
+		if (startsWord || !digit && !letter) && len(folded) > 0 && folded[len(folded)-1] != ' ' {
+			folded = append(folded, ' ')
+		}
+		if previous = b; digit || letter {
+			folded = append(folded, b|0x20)
+		}
+	}
+	return string(bytes.TrimSuffix(folded, []byte(" ")))
 }
 
 // Squeeze folds text and drops its spaces, so that "ISBN-13" equals "isbn13".
@@ -116,7 +137,20 @@ func Likeness(a, b []string) float64 {
 	return 2 * float64(shared(a, b)) / float64(len(a)+len(b))
 }
 
+// shared counts the words that two bags have in common.
 func shared(a, b []string) int {
+	if len(a) <= 64 { // as nearly all names are, and a map would cost more than it saves
+		var matched uint64
+		for _, word := range b {
+			for i, own := range a {
+				if matched&(1<<i) == 0 && own == word {
+					matched |= 1 << i
+					break
+				}
+			}
+		}
+		return bits.OnesCount64(matched)
+	}
 	left := make(map[string]int, len(a))
 	for _, word := range a {
 		left[word]++

@@ -1,0 +1,101 @@
+package markup
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// A ScriptPrice is a number that the page's scripts give under names for a price.
+// Whose price it is, they do not say.
+type ScriptPrice struct {
+	Number, Text string
+	Name         string // the first that it has
+	// Selling, Former and Other count how often its name is that of a selling price,
+	// of a former one, or of a charge or a price without tax.
+	Selling, Former, Other int
+}
+
+// ScriptPrices returns those of the page, in the order in which they first appear.
+// It finds them in any script, such as one for analytics, without parsing it.
+func (p *Page) ScriptPrices() []ScriptPrice {
+	const mostNumbers, mostNames = 60, 3000
+	var prices []ScriptPrice
+	places, hints, names := map[string]int{}, map[string]vocab.Hint{}, 0
+	for _, script := range p.doc.Scripts {
+		// The numbers in Nuxt's payload are indexes into it.
+		if strings.Contains(script.Tag, "json") && (isJSONLD(script) || strings.Contains(script.Tag, "nuxt")) {
+			continue
+		}
+		for rest := script.Body; names < mostNames; names++ {
+			var name, text []byte
+			if name, text, rest = nextScriptPrice(rest); name == nil {
+				break
+			}
+			number, ok := value.Declared(string(text), "")
+			at, seen := places[number]
+			if !ok || number == "0" || !seen && len(prices) == mostNumbers {
+				continue
+			}
+			if !seen {
+				at, places[number] = len(prices), len(prices)
+				prices = append(prices, ScriptPrice{Number: number, Text: string(text), Name: string(name)})
+			}
+			hint, known := hints[string(name)]
+			if !known {
+				hint = vocab.Hints(string(name))
+				hints[string(name)] = hint
+			}
+			prices[at].count(hint)
+		}
+	}
+	return prices
+}
+
+func (s *ScriptPrice) count(name vocab.Hint) {
+	switch {
+	case name&vocab.HintOld != 0:
+		s.Former++
+	case name&(vocab.HintCharge|vocab.HintNet|vocab.HintMember) != 0 && name&vocab.HintGross == 0:
+		s.Other++
+	default:
+		s.Selling++
+	}
+}
+
+// nextScriptPrice finds the next name that holds "price" and is given a number, as
+// in `"salePrice":"9.99"` and `price = 9.99`. The name is nil if there is none.
+func nextScriptPrice(script []byte) (name, number, rest []byte) {
+	const longestName = 40
+	for at := 0; ; {
+		found := bytes.Index(script[at:], []byte("rice"))
+		if found < 0 {
+			return nil, nil, nil
+		}
+		from, to := at+found, at+found
+		for from > 0 && to-from < longestName && isNameByte(script[from-1]) {
+			from--
+		}
+		isPrice := to > 0 && script[to-1]|0x20 == 'p'
+		for to < len(script) && isNameByte(script[to]) {
+			to++
+		}
+		at = to
+		after := bytes.TrimLeft(script[to:min(to+longestName, len(script))], `\"' `)
+		if !isPrice || to-from > longestName || len(after) == 0 || after[0] != ':' && after[0] != '=' {
+			continue
+		}
+		after = bytes.TrimLeft(after[1:], `\"' $`)
+		digits := "0123456789."
+		if quote := bytes.IndexAny(after, `\"'`); quote > 0 && len(bytes.Trim(after[:quote], "0123456789.,")) == 0 && after[quote-1] != ',' {
+			digits += ","
+		}
+		if number = after[:len(after)-len(bytes.TrimLeft(after, digits))]; len(number) > 0 {
+			return script[from:to], number, script[to:]
+		}
+	}
+}
+
+func isNameByte(b byte) bool { return b == '_' || b|0x20 >= 'a' && b|0x20 <= 'z' }

@@ -1,0 +1,86 @@
+package markup
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// stateNames maps schema.org's properties to what programs call them.
+var stateNames = map[string][]string{
+	"name":          {"productname", "producttitle", "title", "displayname"},
+	"price":         {"saleprice", "currentprice", "finalprice", "sellingprice", "specialprice", "price", "prices", "productprice"},
+	"listprice":     {"compareatprice", "originalprice", "regularprice", "oldprice", "wasprice", "msrp"},
+	"pricecurrency": {"currency", "currencycode"},
+	"availability":  {"available", "instock", "isavailable", "isinstock", "availableforsale", "stockstatus"},
+	"brand":         {"brandname", "vendor"},
+	"image":         {"images", "imageurl", "featuredimage"},
+	"gtin":          {"barcode", "ean", "upc"},
+	"hasvariant":    {"variants"},
+}
+
+// asSchemaOrg renames a state object's properties, and its variants'.
+// cents says that the object that holds it counts in cents.
+func asSchemaOrg(e *entity, cents bool) *entity {
+	cents = cents || countsInCents(e) || slices.ContainsFunc(e.entities("variants"), countsInCents)
+	for term, names := range stateNames {
+		for _, name := range names {
+			if len(e.props[name]) > 0 && (term == "price" || len(e.props[term]) == 0) {
+				e.props[term] = e.props[name]
+				break
+			}
+		}
+	}
+	for _, name := range []string{"price", "listprice"} {
+		for _, holder := range e.entities(name) {
+			amount, currency := amountIn(holder)
+			e.props[name] = []item{{text: amount, machine: true}}
+			e.add("pricecurrency", item{text: currency})
+		}
+		if amount := e.text(name); cents && amount != "" && strings.Trim(amount, "0123456789") == "" {
+			e.props[name] = []item{{text: value.Shift(amount, -2), machine: true}}
+		}
+	}
+	for _, variant := range e.entities("hasvariant") {
+		if id := variant.text("id"); variant.text("url") == "" && id != "" {
+			variant.add("url", item{text: "?variant=" + id})
+		}
+		if asSchemaOrg(variant, cents); vocab.Coverage(vocab.Words(e.name()), vocab.Words(variant.name())) < 1 {
+			variant.props["name"] = []item{{text: e.name() + " " + variant.name()}}
+		}
+	}
+	return e
+}
+
+// countsInCents recognises Shopify's objects for themes by their property names.
+func countsInCents(e *entity) bool {
+	return e.text("pricemin", "compareatpricemin", "requiresshipping", "publictitle", "option1", "inventorymanagement") != "" ||
+		e.text("handle") != "" && slices.ContainsFunc(e.entities("variants"), func(variant *entity) bool { return variant.text("compareatprice", "barcode") != "" })
+}
+
+// amountIn reads an object that stands for a price, such as {"current": {"value": 9.99}}.
+// Either result may be empty.
+func amountIn(holder *entity) (amount, currency string) {
+	currency = holder.text("currency", "currencycode")
+	if minor := holder.text("centamount"); minor != "" && strings.Trim(minor, "0123456789") == "" {
+		digits, err := strconv.Atoi(holder.text("fractiondigits"))
+		if err != nil || digits < 0 || digits > 3 {
+			digits = 2
+		}
+		return value.Shift(minor, -digits), currency
+	}
+	for _, name := range []string{"current", "currentprice", "sale", "sales", "final", "finalprice", "value", "amount", "price", "gross"} {
+		if inner := holder.entities(name); len(inner) > 0 {
+			amount, innerCurrency := amountIn(inner[0])
+			return amount, cmp.Or(innerCurrency, currency)
+		}
+		if text := holder.text(name); text != "" {
+			return text, currency
+		}
+	}
+	return "", currency
+}

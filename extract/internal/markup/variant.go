@@ -1,0 +1,186 @@
+package markup
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/value"
+)
+
+// A view is an entity narrowed to one variant and one offer.
+type view struct {
+	*entity
+	// unsure marks the properties that came from one of several variants or
+	// offers that disagree on them, when nothing singled one out.
+	unsure map[string]bool
+	// named says that the page's address names the variant or the offer.
+	named bool
+}
+
+// A selection is what is known of the variant that a page is about.
+type selection struct {
+	address *url.URL
+	price   string // as a plain decimal, or empty
+}
+
+// identifiers are the properties that tell variants apart.
+var identifiers = []string{"sku", "gtin", "gtin8", "gtin12", "gtin13", "gtin14", "mpn"}
+
+// narrow picks one variant of an entity, and one offer of that variant, so that
+// the price, the identifiers and the availability all belong together.
+func narrow(e *entity, want selection) view {
+	v := view{entity: e.overlaid(nil), unsure: map[string]bool{}}
+	var offers []*entity
+	if variants := e.entities("hasvariant"); len(variants) > 0 {
+		v.narrowToVariant(variants, want)
+		offers = v.offers()
+	} else if groups := e.entities("isvariantof"); len(groups) > 0 {
+		v.entity = groups[0].overlaid(e)
+		offers = v.offers()
+	} else {
+		offers = e.offers()
+	}
+	if len(offers) > 0 {
+		v.narrowToOffer(offers, want)
+	}
+	return v
+}
+
+func (v *view) narrowToVariant(variants []*entity, want selection) {
+	group := v.entity
+	left, named := want.among(variants, group.text("sku"))
+	v.entity, v.named = group.overlaid(left[0]), named
+	if named {
+		return
+	}
+	for _, path := range slices.Concat(identifiers, []string{"color", "size", "offers.price"}) {
+		v.unsure[path] = disagree(left, path)
+	}
+	kept := []string{"name", "url"}
+	if !hasValue(variants, "sku", group.text("sku")) {
+		kept = append(kept, "sku") // the code of the whole group
+	}
+	for _, name := range kept {
+		if own := group.props[name]; len(own) > 0 {
+			v.props[name], v.unsure[name] = own, false
+		}
+	}
+}
+
+func (v *view) narrowToOffer(offers []*entity, want selection) {
+	left, named := want.among(offers, v.text("sku"))
+	offer := left[0]
+	v.props["offers"] = []item{{entity: offer}}
+	if len(offers) == 1 {
+		return
+	}
+	v.named = v.named || named
+	v.unsure["offers.price"] = v.unsure["offers.price"] || disagree(left, "price")
+	ofOneOffer := hasValue(offers, "sku", v.text("sku"))
+	for _, name := range identifiers {
+		v.unsure["offers."+name] = disagree(left, name)
+		// Shops often give the product the identifiers of its first offer.
+		anothers := hasValue(offers, name, v.text(name)) || ofOneOffer && offer.text("sku") != v.text("sku")
+		if name != "sku" && (anothers || named && offer.text(name) != "") {
+			v.props[name] = offer.props[name]
+		}
+	}
+	if offer.text("sku") != "" && (named || ofOneOffer) {
+		v.props["sku"] = offer.props["sku"]
+	}
+	for _, other := range offers {
+		v.add("alloffers", item{entity: other})
+	}
+}
+
+// among returns the variants or offers that fit the selection best. In turn it
+// prefers those at its price, those that its address names, the one with the
+// product's own SKU, and those that can be bought, as shops do.
+func (s selection) among(all []*entity, ownSKU string) (left []*entity, named bool) {
+	left = all
+	if s.price != "" {
+		left = prefer(left, func(e *entity) bool {
+			return slices.ContainsFunc(e.offers(), func(offer *entity) bool {
+				number, _ := offer.amount("price")
+				return number == s.price
+			})
+		})
+	}
+	fits, best, atBest := make(map[*entity]int, len(all)), 0, 0
+	for _, e := range all {
+		fits[e] = e.namedBy(s.address)
+	}
+	for _, e := range left {
+		best = max(best, fits[e])
+	}
+	for _, fit := range fits {
+		if fit >= best {
+			atBest++
+		}
+	}
+	left = prefer(left, func(e *entity) bool { return fits[e] == best })
+	left = prefer(left, func(e *entity) bool { return ownSKU != "" && e.text("sku") == ownSKU })
+	return prefer(left, func(e *entity) bool { return e.stock() != value.OutOfStock }), best > 0 && atBest == 1
+}
+
+// hasValue reports whether any of some entities has a text as a property's value.
+func hasValue(among []*entity, name, text string) bool {
+	return text != "" && slices.ContainsFunc(among, func(e *entity) bool { return e.text(name) == text })
+}
+
+func disagree(among []*entity, path string) bool {
+	seen := map[string]bool{}
+	for _, e := range among {
+		if items := e.follow(path); len(items) > 0 {
+			seen[items[0].text] = true
+		}
+	}
+	return len(seen) > 1
+}
+
+// overlaid returns a copy of e in which top's properties replace its own.
+func (e *entity) overlaid(top *entity) *entity {
+	merged := *e
+	merged.props, merged.knownOffers = maps.Clone(e.props), nil
+	if top != nil {
+		maps.Copy(merged.props, top.props)
+	}
+	return &merged
+}
+
+// namedBy counts the signs that an address is that of e: the same path, each
+// shared parameter, its SKU. A parameter that differs rules it out.
+func (e *entity) namedBy(address *url.URL) int {
+	fit := 0
+	asked := address.Query()
+	if sku := e.text("sku"); sku != "" {
+		parts := strings.FieldsFunc(address.Path+"&"+address.RawQuery+"&"+address.Fragment, func(r rune) bool { return strings.ContainsRune("/&=", r) })
+		if slices.Contains(parts, sku) {
+			fit += 2
+		}
+	}
+	links := slices.Concat(e.props["url"], e.follow("offers.url"), e.props["@id"])
+	if len(links) == 0 {
+		return fit
+	}
+	own, err := address.Parse(links[0].text)
+	if err != nil {
+		return fit
+	}
+	for name, values := range own.Query() {
+		if asked.Has(name) && asked.Get(name) != values[0] {
+			return 0
+		} else if asked.Has(name) {
+			fit += 2
+		}
+	}
+	if own.Fragment != "" && own.Fragment == address.Fragment {
+		fit += 2
+	}
+	if strings.TrimSuffix(own.Path, "/") == strings.TrimSuffix(address.Path, "/") {
+		fit++
+	}
+	return fit
+}

@@ -1,0 +1,117 @@
+package product
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/markup"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/rules"
+	"github.com/sluice/sluice/extract/internal/value"
+)
+
+// An origin is the part of a page that a mention comes from.
+type origin int
+
+const (
+	inText origin = iota
+	inMarkup
+	inAttribute
+	inScript
+)
+
+// A mention is one place where the page gives an amount of money. Of the fields
+// that belong to an origin, only those of its own are set.
+type mention struct {
+	origin   origin
+	evidence resolve.Candidate
+	place    rules.Place
+	number   *number
+	page     *pricing
+
+	amount     *rules.Amount // empty unless inText
+	terms      rules.Terms
+	neighbours neighbours
+	// avoidable says that it is on restricted terms, and a price nearby is not.
+	avoidable bool
+	// oddlyWorded says that it has words of no known meaning, and a higher price nearby has none.
+	oddlyWorded bool
+	// plain says that it is shown as the subject's, with nothing against it. rank counts
+	// the other plain numbers that are nearer to the title.
+	plain bool
+	rank  int
+
+	declared  markup.Price
+	attribute rules.AttributePrice
+}
+
+// A number is what all the mentions of one amount say together.
+type number struct {
+	text  string // a plain decimal
+	float float64
+
+	shown, plain, former, restricted int  // the subject's own mentions in the visible text
+	nearest                          int  // the least distance of a plain mention from the title
+	rank                             int  // the least of its plain mentions
+	net                              bool // a mention says that it is without tax
+	marked                           bool // a plain mention is in a price element, or labelled
+	free                             bool // it is 0, and written as a word
+	reduced                          bool // a plain mention has a higher, former price beside it
+	undercut                         bool // a lower plain amount stands beside it
+
+	syntaxes                 map[string]bool // that declare it as the price
+	isDefault, named, listed bool            // in the markup
+	attributes               int
+	script                   markup.ScriptPrice
+	scriptRank               int
+	inDescription            bool // or in the page's <title>
+}
+
+// pricing is what a page's mentions say together.
+type pricing struct {
+	numbers map[string]*number
+	// declared is the price that the markup gives, and leader the plain amount nearest to
+	// the title. Either may be nil.
+	declared, leader *number
+	plainNumbers     int
+	buttons          int
+	soldOut          bool
+	withheld         bool
+}
+
+// priceMentions returns the page's mentions of money.
+func (p *Page) priceMentions() []*mention {
+	if p.mentions != nil {
+		return p.mentions
+	}
+	page := &pricing{numbers: map[string]*number{}, withheld: p.shown.Outline().PriceWithheld}
+	p.mentions = []*mention{}
+	p.addTextMentions(page)
+	p.addMarkupMentions(page)
+	p.addAttributeMentions(page)
+	p.addScriptMentions(page)
+	descriptions := []string{p.doc.Title, p.doc.Meta("description"), p.doc.Meta("og:description"), p.doc.Meta("twitter:data1")}
+	for amount := range value.Amounts(strings.Join(descriptions, "\n")) {
+		if n := page.numbers[amount.Number]; n != nil && amount.Sign != "" {
+			n.inDescription = true
+		}
+	}
+	summary := summarize(p.visibleSigns())
+	page.buttons, page.soldOut = summary.liveButtons, summary.liveButtons == 0 && summary.stated[value.OutOfStock] > 0
+	return p.mentions
+}
+
+func (p *Page) addMention(page *pricing, o origin, decimal string, evidence resolve.Candidate) *mention {
+	n := page.numbers[decimal]
+	if n == nil {
+		n = &number{text: decimal, nearest: rules.Far, rank: rules.Far, scriptRank: rules.Far, syntaxes: map[string]bool{}}
+		n.float, _ = strconv.ParseFloat(decimal, 64) // a plain decimal
+		page.numbers[decimal] = n
+	}
+	evidence.Value, evidence.Machine = decimal, true
+	m := &mention{origin: o, evidence: evidence, place: nowhere, number: n, page: page, amount: noAmount, rank: rules.Far}
+	p.mentions = append(p.mentions, m)
+	return m
+}
+
+var noAmount = new(rules.Amount)

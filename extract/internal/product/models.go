@@ -1,0 +1,41 @@
+package product
+
+import (
+	"context"
+	_ "embed" // for the fitted models
+	"encoding/json"
+	"sync"
+
+	"github.com/sluice/sluice/extract/internal/boost"
+)
+
+// Models holds the model of each decision.
+type Models map[Decision]*boost.Model
+
+// fittedJSON is written by the command in ../train.
+//
+//go:embed models.json
+var fittedJSON []byte
+
+var fitted = sync.OnceValue(func() (models Models) {
+	if err := json.Unmarshal(fittedJSON, &models); err != nil {
+		panic("the embedded models are damaged: " + err.Error())
+	}
+	return models
+})
+
+type modelsKey struct{}
+
+// WithModels returns a context under which extraction uses other models than the
+// embedded ones. Cross-validation measures the whole of extraction in that way.
+func WithModels(ctx context.Context, models Models) context.Context {
+	return context.WithValue(ctx, modelsKey{}, models)
+}
+
+// ModelsOf returns the models that extraction uses under a context.
+func ModelsOf(ctx context.Context) Models {
+	if models, ok := ctx.Value(modelsKey{}).(Models); ok {
+		return models
+	}
+	return fitted()
+}

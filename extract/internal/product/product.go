@@ -1,0 +1,162 @@
+// Package product makes the decisions about a product's page that fitted models
+// make: its price, its regular price, its availability, how far its heading can be
+// trusted, and whether it is a product's page at all.
+//
+// The markup and rules packages observe the page. This package turns what they
+// observe into candidates with features, and a model ranks the candidates of each
+// decision together, with "none" as one more choice. No feature names a site.
+package product
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/boost"
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/markup"
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/rules"
+)
+
+// A Decision is a question about a page that one model answers.
+type Decision string
+
+// The decisions.
+const (
+	Price        Decision = "price"
+	RegularPrice Decision = "regular_price"
+	Availability Decision = "availability"
+	Heading      Decision = "heading" // is the heading the product's name?
+	Kind         Decision = "kind"    // is the page about one product?
+)
+
+// Decisions lists them in the order in which they are made. Each may use the
+// answers to those before it.
+var Decisions = []Decision{Price, RegularPrice, Availability, Heading, Kind}
+
+// A question is a decision's features, and the way to find its candidates.
+type question struct {
+	features   []featureInfo
+	candidates func(*Page) []Candidate
+}
+
+var questions = map[Decision]question{
+	Price:        {describe(priceFeatures), (*Page).priceCandidates},
+	RegularPrice: {describe(regularFeatures), (*Page).regularCandidates},
+	Availability: {describe(stockFeatures), (*Page).stockCandidates},
+	Heading:      {describe(headingFeatures), (*Page).headingCandidates},
+	Kind:         {describe(kindFeatures), (*Page).kindCandidates},
+}
+
+// Columns describes the features of the decision's candidates.
+func (d Decision) Columns() []boost.Column {
+	var columns []boost.Column
+	for _, f := range questions[d].features {
+		columns = append(columns, f.Column)
+	}
+	return columns
+}
+
+// A Candidate is one place on the page that suggests an answer.
+type Candidate struct {
+	// Evidence has the answer in its Value. It has no field or confidence yet.
+	Evidence resolve.Candidate
+	Row      boost.Row
+}
+
+// An Option is an answer, with the candidates that suggest it.
+type Option struct {
+	Value       string
+	Probability float64
+	candidates  []Candidate // the likeliest first
+}
+
+// A Page is a document under the models' judgement. It is not safe for concurrent use.
+type Page struct {
+	doc      *dom.Document
+	declared *markup.Page
+	shown    *rules.Page
+
+	mentions []*mention // see priceMentions
+	signs    []*sign    // see visibleSigns
+	options  map[Decision][]Option
+}
+
+// New prepares a page, with no decision made.
+func New(doc *dom.Document, declared *markup.Page, shown *rules.Page) *Page {
+	return &Page{doc: doc, declared: declared, shown: shown, options: map[Decision][]Option{}}
+}
+
+// DecideAll makes every decision.
+func (p *Page) DecideAll(models Models) {
+	for _, d := range Decisions {
+		p.Decide(d, models[d])
+	}
+}
+
+// Candidates returns those of a decision. The decisions before it must be made.
+func (p *Page) Candidates(d Decision) []Candidate { return questions[d].candidates(p) }
+
+// Decide ranks the answers to one decision. The probability of an answer is the sum
+// of its candidates' probabilities.
+func (p *Page) Decide(d Decision, model *boost.Model) {
+	candidates := p.Candidates(d)
+	for i, probability := range model.Probabilities(Rows(candidates)) {
+		candidates[i].Evidence.Confidence = probability
+	}
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.Evidence.Confidence, a.Evidence.Confidence) })
+	var options []Option
+	for _, c := range candidates {
+		at := slices.IndexFunc(options, func(o Option) bool { return o.Value == c.Evidence.Value })
+		if at < 0 {
+			at, options = len(options), append(options, Option{Value: c.Evidence.Value})
+		}
+		options[at].Probability += c.Evidence.Confidence
+		options[at].candidates = append(options[at].candidates, c)
+	}
+	slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(b.Probability, a.Probability) })
+	p.options[d] = options
+	if d == Price {
+		p.declared.SelectPrice(p.Answer(Price).Value)
+	}
+}
+
+// Rows returns the features of some candidates.
+func Rows(candidates []Candidate) []boost.Row {
+	rows := make([]boost.Row, len(candidates))
+	for i, c := range candidates {
+		rows[i] = c.Row
+	}
+	return rows
+}
+
+// likelierThanNot is the probability that an answer needs.
+const likelierThanNot = 0.5
+
+// Answer returns the answer to a decision, or the zero Option if no answer is
+// likelier than not.
+func (p *Page) Answer(d Decision) Option {
+	if best := p.likeliest(d); best.Probability >= likelierThanNot {
+		return best
+	}
+	return Option{}
+}
+
+func (p *Page) likeliest(d Decision) Option {
+	if len(p.options[d]) == 0 {
+		return Option{}
+	}
+	return p.options[d][0]
+}
+
+// reasons puts the features that a candidate has into words.
+func (d Decision) reasons(c Candidate) string {
+	var reasons []string
+	for i, f := range questions[d].features {
+		if f.reason != "" && c.Row[i] != 0 {
+			reasons = append(reasons, f.reason)
+		}
+	}
+	return strings.Join(reasons, ", ")
+}

@@ -1,0 +1,134 @@
+package product
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/resolve"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// decisionOf gives the decision that fills a field of some concept.
+var decisionOf = map[*vocab.Concept]Decision{vocab.Price: Price, vocab.RegularPrice: RegularPrice, vocab.Availability: Availability}
+
+// Fills reports whether the models have anything to say about an object's fields.
+func Fills(object *schema.Field) bool {
+	return object.Type == schema.Object && (object.Subject() == schema.Product ||
+		len(object.Meaning(vocab.RegularPrice))+len(object.Meaning(vocab.Currency)) > 0)
+}
+
+// Revise puts the models' answers among the candidates that the markup and the rules
+// found for an object. The answers replace the markup's candidates for their fields,
+// since they have weighed those already.
+func (p *Page) Revise(object *schema.Field, found resolve.Set, locale value.Locale) resolve.Set {
+	found = slices.DeleteFunc(found, func(c resolve.Candidate) bool {
+		return c.Field.IsOfferTerm() && c.Tier == resolve.Markup && c.Items == nil
+	})
+	for _, f := range object.Leaves() {
+		if d, ok := decisionOf[f.Concept]; ok && f.Item == nil {
+			found = append(found, p.propose(d, f, locale)...)
+		}
+	}
+	for _, f := range object.Meaning(vocab.Currency) {
+		found = p.reviseCurrency(f, found, locale)
+	}
+	p.reviseHeading(found)
+	return found
+}
+
+// IsUnsure reports whether the models hesitate over a field: no answer is nearly
+// certain, and neither is "none".
+func (p *Page) IsUnsure(f *schema.Field) bool {
+	const nearlyCertain = 0.9
+	d, some := decisionOf[f.Concept], 0.0
+	for _, option := range p.options[d] {
+		some += option.Probability
+	}
+	return p.likeliest(d).Probability < nearlyCertain && 1-some < nearlyCertain
+}
+
+// propose returns a field's likeliest values. Answers that the field cannot tell apart,
+// such as InStock and PreOrder for a boolean, pool their probabilities.
+func (p *Page) propose(d Decision, f *schema.Field, locale value.Locale) resolve.Set {
+	const most = 5
+	var set resolve.Set
+	var values []any
+	for _, option := range p.options[d][:min(len(p.options[d]), most)] {
+		c := p.evidence(d, option)
+		c.Field = f
+		converted, ok := resolve.Convert(&c, locale)
+		if at := slices.Index(values, converted); ok && at >= 0 {
+			set[at].Confidence += c.Confidence
+		} else if ok {
+			set, values = append(set, c), append(values, converted)
+		}
+	}
+	for i := range set {
+		c := &set[i]
+		c.Rejected = c.Confidence < likelierThanNot
+		if d == RegularPrice {
+			c.Confidence *= p.Answer(Price).Probability // it is right only if the price is
+		}
+		c.Confidence = min(c.Confidence, mostConfidence)
+	}
+	return set
+}
+
+// mostConfidence is as sure as a few hundred shops can make a model.
+const mostConfidence = 0.994
+
+// evidence credits an answer to the markup if that declares it, and else to its
+// likeliest candidate.
+func (p *Page) evidence(d Decision, option Option) resolve.Candidate {
+	declares := func(c Candidate) bool { return c.Evidence.Tier == resolve.Markup && c.Evidence.Source != scriptSource }
+	lead := option.candidates[max(0, slices.IndexFunc(option.candidates, declares))]
+	why, sources := []string{d.reasons(lead)}, []string{lead.Evidence.Source}
+	for _, c := range option.candidates {
+		if source := c.Evidence.Source; !slices.Contains(sources, source) {
+			why, sources = append(why, source+" agrees"), append(sources, source)
+		}
+	}
+	c := lead.Evidence
+	c.Confidence, c.Why = option.Probability, strings.TrimPrefix(strings.Join(why, "; "), "; ")
+	return c
+}
+
+// reviseCurrency adds the currency of the price's sign, which overrules any other.
+func (p *Page) reviseCurrency(f *schema.Field, found resolve.Set, locale value.Locale) resolve.Set {
+	const signConfidence = 0.9
+	price := p.Answer(Price)
+	for _, m := range p.priceMentions() {
+		if m.number.text != price.Value || m.amount.Sign == "" {
+			continue
+		}
+		// A sign that several currencies share cannot overrule the markup's own price.
+		shared := value.Locale{}.Currency(m.amount.Sign) == ""
+		if shared && len(m.number.syntaxes) > 0 && resolve.Resolve(f, found, locale).Score >= signConfidence {
+			break
+		}
+		c := m.evidence
+		if c.Value = p.shown.Currency(m.amount.Sign); c.Value == "" {
+			continue
+		}
+		found = slices.DeleteFunc(found, func(other resolve.Candidate) bool { return other.Field == f && locale.Currency(other.Text) != c.Value })
+		c.Field, c.Confidence, c.Why = f, signConfidence*price.Probability, "the price's sign"
+		return append(found, c)
+	}
+	return found
+}
+
+// reviseHeading gives the heading its measured chance of being the product's name,
+// where the markup names no product.
+func (p *Page) reviseHeading(found resolve.Set) {
+	if p.declared.Kind().Named {
+		return
+	}
+	for i := range found {
+		if c := &found[i]; c.Source == "heading" && c.Field.Concept == vocab.Name {
+			// A product needs a name, so even a doubtful heading is given, as unsure.
+			c.Confidence = min(max(p.likeliest(Heading).Probability, likelierThanNot), mostConfidence)
+		}
+	}
+}

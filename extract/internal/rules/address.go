@@ -1,0 +1,51 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// An Address is what a page's URL suggests of its kind. A file's path suggests nothing.
+type Address struct {
+	// Product, Category and Editorial say which kind the last telling step names.
+	Product, Category, Editorial bool
+	Home                         bool
+	HasCode                      bool // such as a product has
+}
+
+// Address reads the page's URL.
+func (p *Page) Address() Address {
+	if p.doc.URL.Host == "" {
+		return Address{}
+	}
+	var kind *vocab.Phrases
+	if subdomain, _, _ := strings.Cut(p.doc.URL.Host, "."); vocab.EditorialSteps.Is(subdomain) {
+		kind = vocab.EditorialSteps
+	}
+	steps := strings.Split(strings.Trim(p.doc.URL.Path, "/"), "/")
+	for i, step := range steps {
+		switch step = vocab.Fold(step); {
+		case vocab.CategorySteps.Is(step):
+			kind = vocab.CategorySteps
+		case vocab.ProductSteps.Is(step) && i < len(steps)-1:
+			kind = vocab.ProductSteps
+		case vocab.EditorialSteps.Is(step):
+			kind = vocab.EditorialSteps
+		}
+	}
+	hasCode := len(urlCodes(p.doc.URL)) > 0
+	return Address{
+		Product: kind == vocab.ProductSteps, Category: kind == vocab.CategorySteps, Editorial: kind == vocab.EditorialSteps,
+		Home: !hasCode && isRoot(p.doc.URL.Path), HasCode: hasCode,
+	}
+}
+
+// isRoot reports whether a path is a site's root, or that of one language.
+func isRoot(path string) bool {
+	steps := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '-' })
+	return !slices.ContainsFunc(steps, func(step string) bool {
+		return step != "global" && step != "home" && !strings.HasPrefix(step, "index.") && (len(step) != 2 || isDigit(step[1]))
+	})
+}

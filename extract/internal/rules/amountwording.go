@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+	"github.com/sluice/sluice/internal/clip"
+)
+
+// readWording reads the words beside an amount, between its neighbours.
+func (p *Page) readWording(a *Amount) {
+	text := p.doc.Text()
+	from, to := 0, len(text)
+	if a.index > 0 {
+		from = a.siblings[a.index-1].To
+	}
+	if a.index+1 < len(a.siblings) {
+		to = a.siblings[a.index+1].From
+	}
+	start, end := p.line(a.From, a.To, contextReach)
+	a.LineRest = end - start - (a.To - a.From)
+	lead, trail := text[max(start, from):a.From], text[a.To:max(a.To, min(end, to))]
+	if to <= end && strings.HasSuffix(strings.TrimSpace(trail), ":") {
+		trail = "" // the next amount's label
+	}
+	if bracket := strings.LastIndexAny(trail, "()（）"); to <= end && bracket >= 0 && !strings.ContainsAny(trail[bracket:], ")）") {
+		trail = trail[:bracket] // the next amount's words, in its brackets
+	}
+	a.perUnit = strings.HasPrefix(strings.TrimLeft(trail, " *"), "/") || strings.HasSuffix(strings.TrimRight(lead, " "), "=")
+	a.Upper = from >= start && from > 0 && value.OpensRange(lead)
+	before := vocab.Fold(lead)
+	if before == "" && from < start-1 { // the label may have a line or a cell of its own
+		if above, _ := p.line(start-1, start-1, contextReach); above >= from && start-above <= 32 && p.mayLabel(p.doc.Runs[p.doc.RunAt(above)], a) {
+			before = vocab.Fold(text[above:start])
+		}
+	}
+	a.before, a.after = before, vocab.Fold(clip.Bytes(trail, maxLabel))
+	before = lastWords(before, 5)
+	switch {
+	case vocab.Former.Ends(before), vocab.Former.In(a.before) && a.LineRest <= maxWording && !vocab.Current.Ends(before):
+		a.Former, a.Current = true, false
+	case vocab.Current.Ends(before) && !vocab.Charge.In(before):
+		a.Labelled, a.Current = true, !a.Struck
+	case vocab.Price.Labels.Ends(before) && !vocab.Charge.In(lastWords(before, 3)):
+		a.Labelled = true
+	case vocab.Charge.In(before):
+		a.Charge = true
+	}
+	added := strings.HasSuffix(strings.TrimRight(lead, " "), "+")
+	subtracted := !a.Upper && (lead == "-" || lead == "−")
+	rate := vocab.Trailer.Starts(a.after) && !strings.HasPrefix(strings.TrimSpace(trail), "+")
+	a.Charge = a.Charge || added || subtracted || rate || isInstalment(before)
+}
+
+// mayLabel rules out the title, and a control or link that the amount is not in.
+func (p *Page) mayLabel(run *dom.Node, a *Amount) bool {
+	control := run.Closest(atom.Button, atom.A)
+	return (p.title == p.doc.Root || !p.title.Contains(run)) && (control == nil || control.Contains(a.Node))
+}
+
+// isInstalment recognises the end of "10x de" and "3 x".
+func isInstalment(before string) bool {
+	words := strings.Fields(lastWords(before, 3))
+	for i, word := range words {
+		count, times := strings.CutSuffix(word, "x")
+		if count == "" && i > 0 {
+			count = words[i-1]
+		}
+		if times && count != "" && len(count) <= 2 && strings.Trim(count, "0123456789") == "" {
+			return true
+		}
+	}
+	return false
+}
+
+func lastWords(folded string, count int) string {
+	at := len(folded)
+	for ; count > 0 && at >= 0; count-- {
+		at = strings.LastIndexByte(folded[:at], ' ')
+	}
+	return folded[at+1:]
+}

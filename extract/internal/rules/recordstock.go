@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Confidence in the signs of stock in one record of a listing.
+const (
+	liveButtonConfidence = 0.7
+	statedConfidence     = 0.8  // wording in an element for stock, or on the buy button
+	wordingConfidence    = 0.55 // wording elsewhere
+)
+
+// readRecordStock proposes a record's availability from its wording and from a live
+// buy button. A disabled button says nothing: many wait only for a size to be chosen.
+func (fl *filler) readRecordStock() {
+	const slack = 32
+	fields := fl.meaning(vocab.Availability)
+	if fl.scope.whole || len(fields) == 0 {
+		return
+	}
+	propose := func(sign StockSign, source string, confidence float64, why string) {
+		for _, f := range fields {
+			c := seen(f, source, sign.Node, confidence, why)
+			c.Text, c.Value = sign.Text, string(sign.State)
+			fl.found.Add(c)
+		}
+	}
+	from, to := fl.runs(fl.scope)
+	for _, sign := range fl.stockWording(from, to, fl.scope.title) {
+		switch {
+		case sign.InOption, sign.Conditional, sign.OtherWords > slack:
+		case sign.InControl, sign.Near&(vocab.HintStock|vocab.HintBuy) != 0:
+			propose(sign, "stock wording", statedConfidence, "wording in the place for stock")
+		default:
+			propose(sign, "stock wording", wordingConfidence, "stock wording")
+		}
+	}
+	nodes := slices.Collect(fl.scope.all)
+	if at := slices.IndexFunc(nodes, func(n *dom.Node) bool { return fl.buys(n) && !fl.isDisabled(n) }); at >= 0 {
+		propose(fl.buttonSign(nodes[at]), "buy button", liveButtonConfidence, "a live buy button")
+	}
+}

@@ -1,0 +1,53 @@
+package rules
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+)
+
+// inTeaser reports whether n is in a small box that presents another product, even one
+// alone. A box that holds such a box, complete with its price, is not one itself.
+func (p *Page) inTeaser(n *dom.Node) bool {
+	const mostText, mostNodes = 400, 150
+	var box *dom.Node
+	for above := n.Parent; above != nil && above.Len() <= mostText && above.Size() <= mostNodes && !above.Contains(p.title); above = above.Parent {
+		box = above
+	}
+	if box == nil || !p.presentsAnother(box) {
+		return false
+	}
+	for above := range n.Up() {
+		for child := range above.Children() {
+			if !child.Contains(n) && p.presentsAnother(child) && len(p.pricesIn(scope{first: child, last: child})) > 0 {
+				return false
+			}
+		}
+		if above == box || p.presentsAnother(above) {
+			break
+		}
+	}
+	return true
+}
+
+// presentsAnother reports whether an element has a name that links to another page, and a
+// picture that links there too. A name in a heading needs no picture.
+func (p *Page) presentsAnother(box *dom.Node) bool {
+	const shortestName = 8
+	presents, known := p.teasers[box]
+	if known || box.Len() < shortestName {
+		return presents
+	}
+	pictured, named := map[string]bool{}, map[string]bool{}
+	for link := range box.All() {
+		if presents || !isLink(link) || link.Lines() == p.title.Lines() {
+			continue
+		}
+		href, image := link.Attr("href"), link.Find(atom.Img)
+		pictured[href] = pictured[href] || image != nil && !isIcon(image, ImageSource(image)) || link.Find(atom.H2, atom.H3, atom.H4) != nil
+		named[href] = named[href] || link.Len() >= shortestName
+		presents = pictured[href] && named[href] && !isImageFile(href) && p.leadsAway(link)
+	}
+	p.teasers[box] = presents
+	return presents
+}

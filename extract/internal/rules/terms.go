@@ -1,0 +1,127 @@
+package rules
+
+import (
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+// Terms are the conditions on which an amount is paid, as its own words and
+// elements give them.
+type Terms struct {
+	Member, Subscription, OneTime bool
+	Used, Bulk                    bool
+	Rate                          bool // for a part or a measure of the goods, as in "£0.21 per wash"
+	Net, Gross                    bool // without tax, and with it
+	From                          bool // the lowest of several prices
+	// Worded says that any words stand with it.
+	Worded bool
+	// FormerInBox says that its box has wording for a former price, on either side.
+	FormerInBox bool
+	// ChargeInBox says the same of wording for a charge, a saving or an estimate.
+	ChargeInBox bool
+	// Option says that it belongs to one of several choices, and Selected that the
+	// page has made that choice.
+	Option, Selected bool
+	AddOn            bool // it stands by a tick box
+}
+
+// Restricted reports whether an ordinary new customer cannot have one new unit for the amount.
+func (t Terms) Restricted() bool { return t.Member || t.Subscription || t.Used || t.Bulk || t.Rate }
+
+// TermsOf reads the terms of an amount.
+func (p *Page) TermsOf(a *Amount) Terms {
+	box := p.ownBox(a)
+	before, after := a.before, a.after
+	if box != nil && (box.Len() > len(a.Text)+2 || box.Tag == atom.Label) {
+		text := p.doc.Text()
+		before, after = vocab.Fold(text[min(box.From, a.From):a.From]), vocab.Fold(text[a.To:max(box.To, a.To)])
+	}
+	says := func(phrases *vocab.Phrases) bool { return phrases.In(before) || phrases.In(after) }
+	t := Terms{OneTime: says(vocab.OneTime), Used: says(vocab.Used), Bulk: says(vocab.Bulk), From: vocab.From.Ends(before)}
+	t.FormerInBox, t.ChargeInBox = says(vocab.Former), says(vocab.Charge)
+	t.Worded, t.Rate = before != "" || after != "", a.isRate()
+	t.Bulk = t.Bulk || box != nil && isQuantityTier(p.doc.Text()[min(box.From, a.From):a.From])
+	t.Member = !t.OneTime && says(vocab.Member)
+	t.Subscription = !t.OneTime && says(vocab.Subscription)
+	// The nearest wording about tax holds. Between two amounts it belongs to the first.
+	for _, words := range []string{firstWords(after, 4), lastWords(before, 4), after, before} {
+		if t.Net, t.Gross = vocab.Net.In(words), vocab.Gross.In(words); t.Net != t.Gross {
+			break
+		}
+	}
+	if t.Net == t.Gross {
+		t.Net, t.Gross = a.Own&vocab.HintNet != 0, a.Own&vocab.HintGross != 0
+	}
+	if box != nil {
+		input := box.Find(atom.Input)
+		t.AddOn = input != nil && input.Attr("type") == "checkbox"
+	}
+	t.Option, t.Selected = p.choiceOf(a, box)
+	return t
+}
+
+func (a *Amount) isRate() bool {
+	unit := a.after
+	if start, end := vocab.Per.Find(unit); start == 0 {
+		unit = strings.TrimSpace(unit[end:])
+	} else if !a.perUnit {
+		return vocab.UnitPrice.In(a.before)
+	}
+	return unit != "" && !vocab.WholeUnits.Starts(unit) || vocab.UnitPrice.In(a.before)
+}
+
+var quantityTier = regexp.MustCompile(`^\D{0,12}(\d+) ?(?:\+|[-–] ?\d+)\D{0,12}$`)
+
+// isQuantityTier recognises "10-99" and "100+", but not "1-9", before an amount.
+func isQuantityTier(before string) bool {
+	if !strings.ContainsAny(before, "+-–") {
+		return false
+	}
+	match := quantityTier.FindStringSubmatch(before)
+	return match != nil && match[1] != "0" && match[1] != "1"
+}
+
+// ownBox returns the largest small element that holds an amount and neither another
+// amount, the title nor a button. It returns nil if the amount shares its own element.
+func (p *Page) ownBox(a *Amount) (box *dom.Node) {
+	const mostText, mostNodes = 110, 40
+	for at := a.Node.Parent; at != nil && at.Len() <= mostText && at.Size() <= mostNodes && at.Hidden == a.Node.Hidden; at = at.Parent {
+		button := at.Find(atom.Button, atom.Form)
+		if at.Contains(p.title) || a.sharesWithAnother(at) || button != nil && !button.Contains(a.Node) {
+			break
+		}
+		box = at
+	}
+	return box
+}
+
+// choiceOf reports whether an amount labels a radio button or an option, and whether
+// that one is selected.
+func (p *Page) choiceOf(a *Amount, box *dom.Node) (option, selected bool) {
+	if own := a.Node.Closest(atom.Option); own != nil {
+		return true, own.Has("selected")
+	}
+	if label := a.Node.Closest(atom.Label); label != nil && label.Size() < maxWording {
+		box = label
+	}
+	if box == nil {
+		return false, false
+	}
+	for _, n := range []*dom.Node{box.Find(atom.Input), box.Previous()} {
+		if n != nil && n.Tag == atom.Input && (n.Attr("type") == "radio" || n.Attr("type") == "checkbox") {
+			return true, n.Has("checked")
+		}
+	}
+	hints := p.near(a.Node, box.Len())
+	return box.Tag == atom.Label || hints&vocab.HintOption != 0, hints&vocab.HintSelected != 0
+}
+
+func firstWords(folded string, count int) string {
+	words := strings.SplitN(folded, " ", count+1)
+	return strings.Join(words[:min(len(words), count)], " ")
+}

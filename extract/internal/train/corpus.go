@@ -1,0 +1,110 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sluice/sluice/extract/internal/value"
+)
+
+// A page is one labelled page.
+type page struct {
+	URL  string `json:"url"`
+	Site string `json:"site"`
+	File string `json:"file"`
+	// Truth holds the accepted values by field. A field that it lacks is unknown, and an
+	// empty list means that the page has no such value.
+	Truth map[string][]string `json:"truth"`
+	// Kind is "product", or empty, for a product's page.
+	Kind       string `json:"kind"`
+	Title      string `json:"title"` // the product's name, if known
+	ShowsPrice bool   `json:"shows_price"`
+
+	set  string
+	form form
+	body []byte
+}
+
+// A form is a way in which a page is presented for training.
+type form string
+
+const (
+	whole    form = ""
+	bare     form = " (without markup)"
+	nameless form = " (without markup and class names)"
+)
+
+func (p *page) isProduct() bool { return p.Kind == "" || p.Kind == "product" }
+
+func (p *page) String() string { return p.set + "/" + p.File + string(p.form) }
+
+// The sets of a corpus. Each is a folder with a cases.jsonl, and the gzipped pages that it names.
+const (
+	shopsSet     = "shops"
+	productsSet  = "products"
+	othersSet    = "others"
+	kindsSet     = "kinds"
+	syntheticSet = "synthetic" // made by this command
+)
+
+func readCorpus(folder string) ([]*page, error) {
+	var pages []*page
+	for _, set := range []string{shopsSet, productsSet, othersSet, kindsSet} {
+		cases, err := os.ReadFile(filepath.Join(folder, set, "cases.jsonl"))
+		if err != nil {
+			return nil, err
+		}
+		for decoder := json.NewDecoder(bytes.NewReader(cases)); decoder.More(); {
+			p := &page{set: set}
+			if err := decoder.Decode(p); err != nil {
+				return nil, fmt.Errorf("%s/cases.jsonl: %w", set, err)
+			}
+			if p.body, err = readGzip(filepath.Join(folder, set, p.File)); err != nil {
+				return nil, err
+			}
+			p.normalize()
+			pages = append(pages, p)
+		}
+	}
+	return pages, nil
+}
+
+func readGzip(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+	}
+	content, err := io.ReadAll(unzipped)
+	return content, errors.Join(err, file.Close())
+}
+
+func (p *page) normalize() {
+	for _, field := range []string{"price", "regular_price"} {
+		for i, amount := range p.Truth[field] {
+			p.Truth[field][i], _ = value.Declared(amount, "") // a label that is no number matches nothing
+		}
+	}
+	// That set has two states, and counts whatever can be ordered as in stock.
+	if p.set == productsSet && slices.Contains(p.Truth["availability"], string(value.InStock)) {
+		p.Truth["availability"] = append(p.Truth["availability"], string(value.PreOrder), string(value.BackOrder))
+	}
+}
+
+// isHeldOut reports whether a site is in the fifth that nobody looks at while choosing
+// features, words and options.
+func isHeldOut(site string) bool { return sha256.Sum256([]byte(site))[0]%5 == 0 }
+
+// foldOf assigns a site to one of the folds of cross-validation.
+func foldOf(site string) int { return int(sha256.Sum256([]byte(site))[1]) % folds }

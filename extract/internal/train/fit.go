@@ -1,0 +1,212 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"net/url"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sluice/sluice/extract/internal/boost"
+	"github.com/sluice/sluice/extract/internal/dom"
+	"github.com/sluice/sluice/extract/internal/markup"
+	"github.com/sluice/sluice/extract/internal/product"
+	"github.com/sluice/sluice/extract/internal/rules"
+	"github.com/sluice/sluice/extract/internal/schema"
+	"github.com/sluice/sluice/extract/internal/value"
+	"github.com/sluice/sluice/extract/internal/vocab"
+)
+
+const folds = 5
+
+// fitOptions were chosen by cross-validation on the sites that are not held out.
+var fitOptions = map[product.Decision]boost.Options{
+	product.Price:        {Trees: 700, Depth: 3, LearningRate: 0.14, L2: 1, ExampleShare: 0.7, FeatureShare: 0.03},
+	product.RegularPrice: {Trees: 500, Depth: 2, LearningRate: 0.12, L2: 1, ExampleShare: 0.7, FeatureShare: 0.06},
+	product.Availability: {Trees: 600, Depth: 2, LearningRate: 0.1, L2: 1, ExampleShare: 0.7, FeatureShare: 0.06},
+	product.Heading:      {Trees: 60, Depth: 2, LearningRate: 0.15, L2: 3, ExampleShare: 0.7, FeatureShare: 0.5},
+	product.Kind:         {Trees: 800, Depth: 2, LearningRate: 0.1, L2: 1, ExampleShare: 0.7, FeatureShare: 0.05},
+}
+
+// A sample is a page that is parsed and ready for decisions.
+type sample struct {
+	*page
+	judged *product.Page
+	weight float64
+}
+
+// prepare parses each page, in each of its forms.
+func prepare(pages []*page) ([]*sample, error) {
+	perSite := map[string]float64{}
+	for _, p := range pages {
+		perSite[p.Site]++
+	}
+	samples := make([][]*sample, len(pages))
+	err := inParallel(len(pages), func(i int) error {
+		p := pages[i]
+		// A site's pages are much alike, so each further one teaches less.
+		weight := 1 / math.Sqrt(perSite[p.Site])
+		forms := []*page{p}
+		if p.set == syntheticSet {
+			weight = syntheticWeight
+		} else {
+			stripped := p.stripped(bare)
+			forms = append(forms, stripped, stripped.stripped(nameless))
+		}
+		for _, form := range forms {
+			judged, declaredName, err := parse(form)
+			if err != nil {
+				return fmt.Errorf("%s: %w", form, err)
+			}
+			if form.form == whole && p.Title == "" {
+				for _, other := range forms[1:] {
+					other.Title = declaredName
+				}
+			}
+			samples[i] = append(samples[i], &sample{form, judged, weight * formWeights[form.form]})
+		}
+		return nil
+	})
+	return slices.Concat(samples...), err
+}
+
+var formWeights = map[form]float64{whole: 1, bare: 0.7, nameless: 0.3}
+
+func parse(p *page) (judged *product.Page, declaredName string, err error) {
+	address, err := url.Parse(p.URL)
+	if err != nil {
+		return nil, "", err
+	}
+	doc, err := dom.Parse(p.body, "", address)
+	if err != nil {
+		return nil, "", err
+	}
+	declared := markup.Read(doc)
+	declaredName = declared.Name(schema.Product)
+	return product.New(doc, declared, rules.Read(doc, value.NewLocale(doc.Lang, doc.Base()), declaredName)), declaredName, nil
+}
+
+// label returns the test of a right answer to a decision, or nil if the page does not
+// say what is right.
+func (s *sample) label(d product.Decision) func(answer string) bool {
+	switch d {
+	case product.Kind:
+		if s.isProduct() && s.form != whole && !s.ShowsPrice {
+			return nil // without its markup the page may be blank
+		}
+		return func(string) bool { return s.isProduct() }
+	case product.Heading:
+		if !s.isProduct() || s.Title == "" || s.form == nameless {
+			return nil
+		}
+		return func(heading string) bool { return isSameName(heading, s.Title) }
+	case product.RegularPrice:
+		if !slices.Contains(s.Truth["price"], s.judged.Answer(product.Price).Value) {
+			return nil // it is decided on the condition that the price is right
+		}
+	}
+	accepted, known := s.Truth[string(d)]
+	if !known || slices.Contains(wrongLabels[s.File], string(d)) {
+		return nil
+	}
+	return func(answer string) bool { return slices.Contains(accepted, answer) }
+}
+
+// isSameName allows one name to add a brand or a size to the other.
+func isSameName(a, b string) bool {
+	first, second := vocab.Words(a), vocab.Words(b)
+	return max(vocab.Coverage(first, second), vocab.Coverage(second, first)) >= 0.7
+}
+
+// A fitting is the outcome of training.
+type fitting struct {
+	final  product.Models
+	byFold [folds]product.Models // each fitted without the sites of its fold
+	// proposed has, by decision and form, the recall of the candidates: a model cannot
+	// choose what was never proposed.
+	proposed tallies
+}
+
+// fit trains the model of each decision in turn. The answers that a later decision builds
+// on come from models that have not seen the page's site, as they will in use.
+func fit(samples []*sample) *fitting {
+	f := &fitting{final: product.Models{}, proposed: tallies{}}
+	for fold := range f.byFold {
+		f.byFold[fold] = product.Models{}
+	}
+	for _, d := range product.Decisions {
+		f.fitDecision(d, samples)
+		_ = inParallel(len(samples), func(i int) error {
+			samples[i].judged.Decide(d, f.byFold[foldOf(samples[i].Site)][d])
+			return nil
+		})
+	}
+	return f
+}
+
+type example struct {
+	boost.Example
+	*sample
+}
+
+func (f *fitting) fitDecision(d product.Decision, samples []*sample) {
+	examples := f.examples(d, samples)
+	// The last model is fitted on every fold.
+	var models [folds + 1]*boost.Model
+	_ = inParallel(len(models), func(without int) error {
+		var training []boost.Example
+		for _, e := range examples {
+			if foldOf(e.Site) != without {
+				training = append(training, e.Example)
+			}
+		}
+		models[without] = boost.Fit(d.Columns(), training, fitOptions[d])
+		return nil
+	})
+	var predictions [folds][]boost.Prediction
+	for _, e := range examples {
+		if fold := foldOf(e.Site); e.set != syntheticSet && e.form != nameless {
+			predictions[fold] = append(predictions[fold], boost.Prediction{Example: e.Example, Scores: models[fold].Scores(e.Rows)})
+		}
+	}
+	for fold := range folds {
+		others := slices.Delete(slices.Clone(predictions[:]), fold, fold+1)
+		f.byFold[fold][d] = models[fold].Calibrated(slices.Concat(others...))
+	}
+	f.final[d] = models[folds].Calibrated(slices.Concat(predictions[:]...))
+}
+
+func (f *fitting) examples(d product.Decision, samples []*sample) []example {
+	examples := make([]example, len(samples))
+	_ = inParallel(len(samples), func(i int) error {
+		s := samples[i]
+		if isRight := s.label(d); isRight != nil {
+			candidates := s.judged.Candidates(d)
+			examples[i] = example{boost.Example{Rows: product.Rows(candidates), Weight: s.weight}, s}
+			for _, c := range candidates {
+				examples[i].Right = append(examples[i].Right, isRight(c.Evidence.Value))
+			}
+		}
+		return nil
+	})
+	examples = slices.DeleteFunc(examples, func(e example) bool { return e.sample == nil })
+	for _, e := range examples {
+		if e.set == shopsSet && len(e.Truth[string(d)]) > 0 && (e.form == whole || e.form == bare && e.ShowsPrice && d == product.Price) {
+			found := slices.Contains(e.Right, true)
+			f.proposed.of(string(d)+string(e.form)).Add(found, true, found)
+		}
+	}
+	return examples
+}
+
+// inParallel calls do for each number below n, on every processor.
+func inParallel(n int, do func(int) error) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { return do(i) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,85 @@
+// Command train fits the models of package product to labelled pages, and measures
+// them by cross-validation over sites. docs/accuracy.md describes the corpus.
+//
+//	go run ./extract/internal/train -corpus FOLDER -out extract/internal/product/models.json
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+)
+
+func main() {
+	var o options
+	flag.StringVar(&o.corpus, "corpus", "", "the `folder` of labelled pages")
+	flag.StringVar(&o.out, "out", "", "the `file` to write the models to (default: only measure)")
+	flag.BoolVar(&o.tuning, "tuning", false, "leave out the held-out sites, and list the misses")
+	flag.Parse()
+	if err := run(context.Background(), o); err != nil {
+		fmt.Fprintln(os.Stderr, "train:", err)
+		os.Exit(1)
+	}
+}
+
+type options struct {
+	corpus, out string
+	tuning      bool
+}
+
+func run(ctx context.Context, o options) error {
+	if o.corpus == "" {
+		return errors.New("name the folder of labelled pages with -corpus")
+	}
+	pages, err := readCorpus(o.corpus)
+	if err != nil {
+		return err
+	}
+	if o.tuning {
+		pages = slices.DeleteFunc(pages, func(p *page) bool { return isHeldOut(p.Site) })
+	}
+	samples, err := prepare(append(pages, syntheticPages()...))
+	if err != nil {
+		return err
+	}
+	fitted := fit(samples)
+	if o.out != "" {
+		encoded, err := json.Marshal(fitted.final)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(o.out, append(encoded, '\n'), 0o644); err != nil {
+			return err
+		}
+	}
+
+	var measured []*page
+	for _, s := range samples {
+		if s.form == whole || s.form == bare && s.ShowsPrice {
+			measured = append(measured, s.page)
+		}
+	}
+	outcomes, err := crossValidate(ctx, measured, fitted)
+	if err != nil {
+		return err
+	}
+	if err := fitted.proposed.print(os.Stdout, "Among the candidates"); err != nil {
+		return err
+	}
+	all := measure(outcomes)
+	if err := all.print(os.Stdout, "All sites"); err != nil {
+		return err
+	}
+	if o.tuning {
+		for _, miss := range all.misses {
+			fmt.Println(miss)
+		}
+		return nil
+	}
+	heldOut := slices.DeleteFunc(outcomes, func(o outcome) bool { return o.set == syntheticSet || !isHeldOut(o.Site) })
+	return measure(heldOut).print(os.Stdout, "Held-out sites")
+}
