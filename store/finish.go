@@ -47,9 +47,10 @@ func (s *Store) Finish(ctx context.Context, c *Claim, outcome Outcome) error {
 	err = pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
 		var collection *int32
 		err := tx.QueryRow(ctx, `
-			UPDATE items SET state = 'done', lease_until = NULL, finished_at = now(), attempts = $3, status = $4, reason = nullif($5, ''), result = $6, folded = $7
+			UPDATE items SET state = 'done', lease_until = NULL, finished_at = now(), attempts = $3, status = $4, reason = nullif($5, ''), result = $6, folded = $7,
+				confidence = nullif($8::float8, 0)
 			WHERE id = $1 AND token = $2 AND state = 'running' RETURNING collection_id`,
-			c.Item, c.Token, c.Attempts, record.Status, record.Reason, result, outcome.Folded).Scan(&collection)
+			c.Item, c.Token, c.Attempts, record.Status, record.Reason, result, outcome.Folded, record.Confidence).Scan(&collection)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrStale
 		} else if err != nil {

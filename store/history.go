@@ -35,6 +35,7 @@ type Dossier struct {
 	LastReason string                      `json:"last_reason"`
 	LastOKAt   time.Time                   `json:"last_ok_at"`
 	Score      float64                     `json:"score"`
+	Confidence *float64                    `json:"confidence"` // nil where it was not measured
 	Tier       string                      `json:"tier"`
 	Version    int                         `json:"version"`
 	Evidence   map[string]extract.Evidence `json:"evidence"`
@@ -47,9 +48,9 @@ func (s *Store) Dossier(ctx context.Context, collection, key string) (d Dossier,
 	if d.Record, err = s.Record(ctx, collection, key); err != nil {
 		return d, err
 	}
-	err = s.pool.QueryRow(ctx, `SELECT coalesce(last_reason, ''), last_ok_at, score, tier, version, evidence FROM records
+	err = s.pool.QueryRow(ctx, `SELECT coalesce(last_reason, ''), last_ok_at, score, confidence, tier, version, evidence FROM records
 		WHERE collection_id = (SELECT id FROM collections WHERE name = $1) AND md5(key) = md5($2)`, collection, d.Key).
-		Scan(&d.LastReason, &d.LastOKAt, &d.Score, &d.Tier, &d.Version, &d.Evidence)
+		Scan(&d.LastReason, &d.LastOKAt, &d.Score, &d.Confidence, &d.Tier, &d.Version, &d.Evidence)
 	if err != nil {
 		return d, err
 	}

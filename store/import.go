@@ -37,7 +37,7 @@ func (s *Store) Import(ctx context.Context, c Collection, records iter.Seq2[Reco
 		}
 		const latest = `SELECT max(position) FROM staged GROUP BY key`
 		changed, err := tx.Exec(ctx, upsertRecords(`
-			SELECT $1, key, url, NULL, payload::jsonb, input::jsonb, '{}', 1, 'import', NULL, NULL FROM staged WHERE position IN (`+latest+`) ORDER BY position`, "NULL"), id)
+			SELECT $1, key, url, NULL, payload::jsonb, input::jsonb, '{}', 1, 'import', NULL, NULL, NULL FROM staged WHERE position IN (`+latest+`) ORDER BY position`, "NULL"), id)
 		if counts.Changed = changed.RowsAffected(); err != nil {
 			return err
 		}

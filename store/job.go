@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/sluice/sluice/extract"
 )
 
 // ErrNoJob is wrapped by the error for an id that no job has.
@@ -44,15 +46,17 @@ type Job struct {
 	Counts map[string]int64 `json:"counts"`
 	ModelUsage
 	Schedule string `json:"schedule"` // whose run it is, or empty
+	// Unsure counts the records whose confidence is below extract.SureConfidence.
+	Unsure int64 `json:"unsure"`
 }
 
-const selectJobs = `
+var selectJobs = fmt.Sprintf(`
 	SELECT j.job, j.kind, coalesce(j.collection, ''), j.state, j.created_at, coalesce(c.total, 0), '{"pending": 0}' || coalesce(c.counts, '{}'),
-		j.llm_calls, j.input_tokens, j.output_tokens, coalesce(j.schedule, '')
+		j.llm_calls, j.input_tokens, j.output_tokens, coalesce(j.schedule, ''), coalesce(c.unsure, 0)
 	FROM sluice.jobs j, LATERAL (
-		SELECT sum(n) AS total, jsonb_object_agg(status, n) AS counts
-		FROM (SELECT status, sum(weight) AS n FROM sluice.items WHERE job = j.job GROUP BY status) by_status
-	) c`
+		SELECT sum(n) AS total, jsonb_object_agg(status, n) AS counts, sum(unsure) AS unsure
+		FROM (SELECT status, sum(weight) AS n, count(*) FILTER (WHERE confidence < %v) AS unsure FROM sluice.items WHERE job = j.job GROUP BY status) by_status
+	) c`, extract.SureConfidence)
 
 // Job returns one job.
 func (s *Store) Job(ctx context.Context, id int64) (Job, error) {
@@ -139,7 +143,7 @@ func (s *Store) Reasons(ctx context.Context, job int64, limit int) ([]Reason, er
 }
 
 // reopen gives a finished item a fresh start.
-const reopen = `state = 'pending', due_at = now(), attempts = 0, throttles = 0, lost_claims = 0, status = NULL, reason = NULL, result = NULL, finished_at = NULL`
+const reopen = `state = 'pending', due_at = now(), attempts = 0, throttles = 0, lost_claims = 0, status = NULL, reason = NULL, result = NULL, confidence = NULL, finished_at = NULL`
 
 // ErrCancelled is wrapped by the error for retrying a job that was.
 var ErrCancelled = errors.New("was cancelled")

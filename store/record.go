@@ -22,8 +22,8 @@ func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record,
 			collection, key, r.Status, r.Reason)
 		return
 	}
-	batch.Queue(upsertRecords(`VALUES ($1, $2, $3, nullif($4, ''), $5, $6, coalesce($7::jsonb, '{}'), $8, $9, $11, $12)`, "$10"),
-		collection, key, c.Work.URL, storable(r.FinalURL), r.Data, c.Work.Input, r.Evidence, r.Score, r.Tier, c.Job, seen, c.Item)
+	batch.Queue(upsertRecords(`VALUES ($1, $2, $3, nullif($4, ''), $5, $6, coalesce($7::jsonb, '{}'), $8, $9, $11, $12, nullif($13::float8, 0))`, "$10"),
+		collection, key, c.Work.URL, storable(r.FinalURL), r.Data, c.Work.Input, r.Evidence, r.Score, r.Tier, c.Job, seen, c.Item, r.Confidence)
 }
 
 // upsertRecords saves the rows of a query, and a version for each whose data is new. jsonb
@@ -31,10 +31,11 @@ func queueRecord(batch *pgx.Batch, collection int32, c *Claim, r extract.Record,
 func upsertRecords(rows, job string) string {
 	return `
 		WITH saved AS (
-			INSERT INTO records AS r (collection_id, key, url, final_url, data, input, evidence, score, tier, seen, item_id) ` + rows + `
+			INSERT INTO records AS r (collection_id, key, url, final_url, data, input, evidence, score, tier, seen, item_id, confidence) ` + rows + `
 			ON CONFLICT (collection_id, md5(key)) DO UPDATE SET
 				url = excluded.url, final_url = excluded.final_url, data = excluded.data, input = coalesce(excluded.input, r.input),
-				evidence = excluded.evidence, score = excluded.score, tier = excluded.tier, version = r.version + (r.data <> excluded.data)::int,
+				evidence = excluded.evidence, score = excluded.score, confidence = excluded.confidence, tier = excluded.tier,
+				version = r.version + (r.data <> excluded.data)::int,
 				checked_at = now(), last_ok_at = now(), last_status = 'ok', last_reason = NULL, seen = excluded.seen, item_id = excluded.item_id,
 				gone = r.gone AND excluded.item_id IS NULL AND r.data = excluded.data, -- importing the same is no visit
 				indexed = r.indexed AND r.data = excluded.data AND coalesce(excluded.input, r.input) IS NOT DISTINCT FROM r.input

@@ -41,6 +41,7 @@ type ResultQuery struct {
 	Job, After     int64
 	Limit          int
 	Status, Reason string // any, if empty
+	Unsure         bool   // only the records whose confidence is below extract.SureConfidence
 }
 
 // hnResult has the data of the item i, if that stands for one of Hacker News.
@@ -57,6 +58,7 @@ func (s *Store) ResultPage(ctx context.Context, q ResultQuery) iter.Seq2[Result,
 	return stream(ctx, s, read, `
 		SELECT coalesce(`+hnResult+`, result, '{}'), i.id, coalesce((SELECT name FROM collections WHERE id = collection_id), ''), key, url, input, now.status, coalesce(reason, '')
 		FROM items i, LATERAL (SELECT coalesce(status, (SELECT 'cancelled' FROM jobs WHERE id = $1 AND cancelled_at IS NOT NULL), 'pending') AS status) now
-		WHERE job_id = $1 AND i.id > $2 AND NOT folded AND $4 IN (now.status, '') AND $5 IN (reason, '') ORDER BY i.id LIMIT $3`,
-		pgx.QueryExecModeExec, q.Job, q.After, q.Limit, storable(q.Status), storable(q.Reason)) // planned anew, since jobs differ so in size
+		WHERE job_id = $1 AND i.id > $2 AND NOT folded AND $4 IN (now.status, '') AND $5 IN (reason, '') AND (NOT $6::bool OR confidence < $7::float8)
+		ORDER BY i.id LIMIT $3`,
+		pgx.QueryExecModeExec, q.Job, q.After, q.Limit, storable(q.Status), storable(q.Reason), q.Unsure, extract.SureConfidence) // planned anew, since jobs differ so in size
 }

@@ -30,7 +30,7 @@ func (e *extractor) refresh(ctx context.Context, p *plan, claim *store.Claim, ta
 	if json.Unmarshal(claim.Seen, &before) == nil && !p.NoLearn {
 		_, _ = templates.Template(ctx, before.Template) // templates notes a failure
 	}
-	if before.Recipe != recipe() || json.Unmarshal(claim.Result, &last) != nil {
+	if before.Recipe != recipe() || json.Unmarshal(claim.Result, &last) != nil || last.Confidence == 0 { // a result with none is an older release's
 		before = sighting{}
 	}
 	record, seen, err := e.visitor.Revisit(ctx, target, before.Seen, last)

@@ -92,6 +92,10 @@ func summary(job store.Job, reasons []store.Reason) string {
 	for _, reason := range reasons {
 		fmt.Fprintf(&text, "%7d %s: %s\n", reason.Count, reason.Status, output.Printable(reason.Reason))
 	}
+	if job.Unsure > 0 {
+		fmt.Fprintf(&text, "%7d of the ok records may have a wrong value. List them with: sluice sql 'SELECT url, confidence FROM items WHERE job = %d AND confidence < %v'\n",
+			job.Unsure, job.ID, extract.SureConfidence)
+	}
 	if job.Calls > 0 {
 		fmt.Fprintln(&text, llm.Usage(job.ModelUsage))
 	}

@@ -33,12 +33,12 @@ type ExtractFlags struct {
 	render    bool
 	flow      string
 	fetch     *FetchFlags
-	tiers     *tierFlags
+	tiers     *TierFlags
 }
 
 // NewExtractFlags adds the flags to a command.
 func NewExtractFlags(cmd *cobra.Command) *ExtractFlags {
-	f := &ExtractFlags{Format: FormatFlag(cmd), fetch: NewFetchFlags(cmd), tiers: newTierFlags(cmd)}
+	f := &ExtractFlags{Format: FormatFlag(cmd), fetch: NewFetchFlags(cmd), tiers: NewTierFlags(cmd)}
 	flags := cmd.Flags()
 	flags.StringVar(&f.schema, "schema", "", "what to extract: "+strings.Join(extract.BuiltinSchemas(), ", ")+", a JSON Schema's file, or its `JSON`")
 	flags.StringArrayVar(&f.lists, "from", nil, "a `list` of inputs: text, CSV, xlsx or JSON Lines; - for standard input")
@@ -69,7 +69,7 @@ type Extraction struct {
 func (f *ExtractFlags) Check(cmd *cobra.Command, args []string, a *app.App) (Extraction, error) {
 	var e Extraction
 	var err error
-	if e.Tiers, err = f.tiers.check(); err != nil {
+	if e.Tiers, err = f.tiers.Check(); err != nil {
 		return e, Usage(err)
 	}
 	if e.Render = f.render; f.flow != "" {

@@ -73,6 +73,13 @@ func (r *Records) release() error {
 	if r.w.columns = append(r.w.columns, "reason"); r.explain && r.w.format == CSV {
 		r.w.columns = append(r.w.columns, "evidence")
 	}
+	switch {
+	case !r.showsConfidence():
+	case slices.Contains(r.fields, "confidence"):
+		r.w.columns = append(r.w.columns, "record.confidence")
+	default:
+		r.w.columns = append(r.w.columns, "confidence")
+	}
 	for _, record := range r.held {
 		if err := r.rows(record); err != nil {
 			return err
@@ -80,6 +87,9 @@ func (r *Records) release() error {
 	}
 	return nil
 }
+
+// showsConfidence leaves plain CSV with the columns that scripts already expect.
+func (r *Records) showsConfidence() bool { return r.w.format == Table || r.explain }
 
 func (r *Records) rows(record extract.Record) error {
 	data := record.Data
@@ -93,8 +103,13 @@ func (r *Records) rows(record extract.Record) error {
 	inputs := pick(gjson.ParseBytes(record.Input), r.inputs)
 	for _, element := range elements {
 		cells := slices.Concat([]json.RawMessage{Marshal(record.URL), Marshal(record.Status)}, pick(element, r.fields), inputs, []json.RawMessage{Marshal(record.Reason)})
-		if len(cells) < len(r.w.columns) {
+		if r.explain && r.w.format == CSV {
 			cells = append(cells, Marshal(record.Evidence))
+		}
+		if r.showsConfidence() && record.Confidence > 0 {
+			cells = append(cells, Marshal(record.Confidence))
+		} else if r.showsConfidence() {
+			cells = append(cells, nil)
 		}
 		if err := r.w.Row(cells); err != nil {
 			return err

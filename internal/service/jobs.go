@@ -114,6 +114,7 @@ type ResultsRequest struct {
 	JobRequest
 	Status  string `json:"status,omitempty" jsonschema:"only those with this status"`
 	Reason  string `json:"reason,omitempty" jsonschema:"only those with exactly this reason"`
+	Unsure  bool   `json:"unsure,omitempty" jsonschema:"only the records with a confidence below 0.9"`
 	Explain bool   `json:"explain,omitempty" jsonschema:"add the evidence for each value"`
 	After   int64  `json:"after,omitempty" jsonschema:"the next of the page before"`
 	Limit   int    `json:"limit,omitempty" jsonschema:"100 by default, and at most 1,000"`
@@ -140,7 +141,7 @@ func (s *Service) Results(ctx context.Context, r ResultsRequest) (reply Results,
 	if r.Status != "" && !slices.Contains(itemStatuses, r.Status) {
 		return reply, bad(fmt.Errorf("a status is one of %s", strings.Join(itemStatuses, ", ")))
 	}
-	query := store.ResultQuery{Job: r.Job, After: r.After, Limit: most + 1, Status: r.Status, Reason: r.Reason}
+	query := store.ResultQuery{Job: r.Job, After: r.After, Limit: most + 1, Status: r.Status, Reason: r.Reason, Unsure: r.Unsure}
 	var more bool
 	if reply.Results, more, err = page(ledger.ResultPage(ctx, query), most, func(r store.Result) int { return len(output.Marshal(r)) }); more {
 		reply.Next = reply.Results[len(reply.Results)-1].Item

@@ -13,7 +13,7 @@ function request({ elements }) {
 function tried(record) {
   const found = record.data ?? record.partial;
   return h("section",
-    h("h2", badge(record.status), " ", shortURL(record.url), record.score > 0 && h("span.muted", ` · score ${record.score.toFixed(2)}`)),
+    h("h2", badge(record.status), " ", shortURL(record.url), record.score > 0 && h("span.muted", ` · score ${record.score.toFixed(2)}`, record.confidence > 0 && ` · confidence ${record.confidence.toFixed(2)}`)),
     record.reason && note(sentence(record.reason)), found && dataView(found, record.evidence));
 }
 

@@ -55,16 +55,17 @@ function outcome(item) {
 }
 
 export async function jobPage(query, id) {
-  const { status, reason, after } = Object.fromEntries(query);
-  const job = await get(["jobs", id]), { results, next } = await get(["jobs", id, "results"], { status, reason, after, limit: 50 });
+  const { status, reason, unsure, after } = Object.fromEntries(query);
+  const job = await get(["jobs", id]), { results, next } = await get(["jobs", id, "results"], { status, reason, unsure, after, limit: 50 });
   const running = job.state === "running";
-  const filter = (each, n) => h("a", { href: to(["jobs", id], { status: each }), "data-status": each, "aria-current": each === status && !reason && "true" },
+  const filter = (each, n) => h("a", { href: to(["jobs", id], { status: each }), "data-status": each, "aria-current": each === status && !reason && !unsure && "true" },
     h("strong", count(n)), each?.replace("_", " ") ?? "in all");
   const columns = [
     { title: "Status", cell: (item) => badge(item.status) },
     { title: "Result", kind: "wrap half", cell: outcome },
     { title: "Page", kind: "clip half", cell: (item) => outside(item.url, shortURL(item.url)) },
     { title: "Score", kind: "number spare", cell: (item) => item.score > 0 && item.score.toFixed(2) },
+    { title: "Confidence", kind: "number spare", cell: (item) => item.confidence > 0 && item.confidence.toFixed(2) },
   ];
   return {
     title: `Job ${job.job}`, every: running ? 700 : 0,
@@ -74,10 +75,11 @@ export async function jobPage(query, id) {
         running && action("Cancel", () => confirm(`Cancel job ${job.job}? What it has finished is kept.`) && send(["jobs", id, "cancel"]))),
       running && !job.workers && noWorker(),
       h("div.card.summary", progress(job), h("div.counts", filter(undefined, job.total), present(job).map((each) => filter(each, job.counts[each])))),
+      job.unsure > 0 && h("p.muted", `${plural(job.unsure, "record")} may have a wrong value. `, link(to(["jobs", id], { unsure: true }), "Show only those")),
       reasons(job),
       section("Items", reason && h("p.muted", `Only those with the reason: ${reason}`),
         results.length ? table(columns, results) : empty("No such items", "None has this status now.", link(to(["jobs", id]), "Show all"))),
-      pager((after) => to(["jobs", id], { status, reason, after }), after, next),
+      pager((after) => to(["jobs", id], { status, reason, unsure, after }), after, next),
     ],
   };
 }

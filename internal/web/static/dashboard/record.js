@@ -94,7 +94,8 @@ export async function recordPage(query, collection) {
   return {
     title,
     content: [
-      heading(title, [link(to(["collections", collection]), collection), " · ", outside(record.url, shortURL(record.url || record.key)), " · checked ", when(record.checked_at), ` · score ${record.score.toFixed(2)}`]),
+      heading(title, [link(to(["collections", collection]), collection), " · ", outside(record.url, shortURL(record.url || record.key)), " · checked ", when(record.checked_at), ` · score ${record.score.toFixed(2)}`,
+        record.confidence > 0 && ` · confidence ${record.confidence.toFixed(2)}`]),
       record.last_status !== "ok" && note(badge(record.last_status), ` The last visit gave no data: ${record.last_reason}. This is from `, when(record.last_ok_at), "."),
       history(record),
       section("Values and their evidence", dataView(record.data, record.evidence, record.columns)),
