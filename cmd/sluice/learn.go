@@ -9,7 +9,6 @@ import (
 	"github.com/sluice/sluice/extract"
 	"github.com/sluice/sluice/internal/app"
 	"github.com/sluice/sluice/internal/cli"
-	"github.com/sluice/sluice/internal/input"
 	"github.com/sluice/sluice/internal/output"
 )
 
@@ -33,12 +32,9 @@ an optional "file" that names a saved copy. Three pages are usually enough.`,
 		if err != nil {
 			return err
 		}
-		if *examplesPath == "" {
-			return cli.Usagef("name the file of examples with --examples")
-		}
-		rows, err := input.Examples(*examplesPath)
+		rows, err := readExamples(*examplesPath, extract.MaxExamples)
 		if err != nil {
-			return cli.Usage(err)
+			return err
 		}
 		policy, err := fetching.Check(a)
 		if err != nil {

@@ -16,7 +16,7 @@ func main() {
 		Short: "Turn web pages into rows that match a JSON Schema, and query them",
 		Example: `  sluice extract --schema product https://shop.example/kettle
   sluice sql "SELECT data->>'name', data->'price' FROM records"`,
-	}, extractCommand(), learnCommand(), templatesCommand(), flowCommand(), hnCommand(), alertsCommand(), searchCommand(), sqlCommand(), historyCommand(), exportCommand(), importCommand(), mcpCommand(),
+	}, extractCommand(), learnCommand(), evalCommand(), templatesCommand(), flowCommand(), hnCommand(), alertsCommand(), searchCommand(), sqlCommand(), historyCommand(), exportCommand(), importCommand(), mcpCommand(),
 		agentCommand(), serveCommand(), localCommand(), doctorCommand())
 	cli.SettingFlags(root)
 	os.Exit(cli.Main(root))

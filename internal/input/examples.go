@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-
-	"github.com/sluice/sluice/extract"
 )
 
 // An Example is a row with the data that its page should give.
@@ -15,8 +13,8 @@ type Example struct {
 	Data json.RawMessage
 }
 
-// Examples reads a list whose rows have a "data" column.
-func Examples(path string) ([]Example, error) {
+// Examples reads a list whose rows have a "data" column, and refuses more than most of them.
+func Examples(path string, most int) ([]Example, error) {
 	rows, file, err := List{Name: path}.Open(os.Stdin)
 	if err != nil {
 		return nil, err
@@ -32,8 +30,8 @@ func Examples(path string) ([]Example, error) {
 			return nil, err
 		case row.Problem != "":
 			return nil, errors.New(row.Problem)
-		case len(examples) == extract.MaxExamples:
-			return nil, fmt.Errorf("%s has more than the limit of %d examples", path, extract.MaxExamples)
+		case len(examples) == most:
+			return nil, fmt.Errorf("%s has more than the limit of %d examples", path, most)
 		case json.Unmarshal(row.Columns, &columns) != nil, columns.Data == nil:
 			return nil, fmt.Errorf(`%s: the example for %s has no "data": write lines of {"url": ..., "data": {...}}`, path, row.URL)
 		}
