@@ -29,6 +29,15 @@ func TestAShopsOtherPagesAreNoProducts(t *testing.T) {
 	check(t, cases)
 }
 
+func TestAShopWithOneProductSellsItOnItsHomePage(t *testing.T) {
+	const home, price = "https://shop.example/", `<p class="price">$31.90</p>`
+	check(t, []pageCase{
+		{name: "with a button", url: home, html: h1 + price + buy + paragraph, want: lampOK},
+		{name: "with a price alone", url: home, html: h1 + price, want: lampOK},
+		{name: "with markup", url: home, html: ld(lamp) + h1, want: lampOK},
+	})
+}
+
 func TestAProductMayBeNamedLikeANotice(t *testing.T) {
 	const sold = `<p class="price">$31.90</p>` + buy
 	check(t, []pageCase{

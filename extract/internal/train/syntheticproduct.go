@@ -48,7 +48,8 @@ func (w *writer) writeProduct() {
 		stray := w.oneOf(w.promise(), w.line(w.money(w.anyAmount())))
 		content, o.stock = w.maybe(0.7, "<h1>"+name+"</h1>"+w.maybe(0.4, stray)+w.prose(1)), o.declaredStock // scripts draw the rest
 	}
-	w.finish(w.oneOf("/item", "/item", "/oak-stool", "/products/oak-stool", "/p/oak-stool-48213")+o.query, name, head, content)
+	const onlyProduct = "/" // a shop with one product sells it on its home page
+	w.finish(w.oneOf("/item", "/item", "/oak-stool", "/products/oak-stool", "/p/oak-stool-48213", onlyProduct)+o.query, name, head, content)
 
 	for field, amount := range map[string]cents{"price": o.price, "regular_price": o.regular} {
 		if w.page.Truth[field] = []string{}; amount > 0 || o.free && field == "price" {
