@@ -3,6 +3,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -104,6 +105,13 @@ type servers struct {
 	t               testing.TB
 	database, redis string
 	settings        []string // any others
+	bin             string   // the folder of the commands, if not the working tree's
+}
+
+// using returns the same servers with the commands of another build.
+func (s servers) using(b build) servers {
+	s.bin = b.bin
+	return s
 }
 
 func newServers(t testing.TB) servers {
@@ -116,7 +124,7 @@ type process struct {
 }
 
 func (s servers) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(s.t.Context(), filepath.Join(bin, name), args...)
+	cmd := exec.CommandContext(s.t.Context(), filepath.Join(cmp.Or(s.bin, bin), name), args...)
 	cmd.Env = append([]string{"SLUICE_DATABASE_URL=" + s.database, "SLUICE_REDIS_URL=" + s.redis, "SLUICE_ALLOW_PRIVATE=1", "SLUICE_EMBED_MODEL=none", "SLUICE_HOME=" + s.t.TempDir()}, s.settings...)
 	return cmd
 }
