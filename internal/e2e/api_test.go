@@ -163,3 +163,19 @@ func TestTheAPIKeepsToItsDescription(t *testing.T) {
 	web.expect(`200 .*"failed".*is not a URL.*"failed".*is not a URL`, "POST /api/extract", fmt.Sprintf(`{"schema": "product", "render": true, "urls": [%q, "file://%[1]s"]}`, file))
 	web.expect("400 .*no built-in schema", "POST /api/extract", `{"schema": "../../examples/harbour/calls.json", "urls": ["`+shop.URL+`"]}`)
 }
+
+func TestTheAPIListsAJobsUnsureRecords(t *testing.T) {
+	t.Parallel()
+	shop := testenv.NewSite(t, map[string]string{
+		"/mug":  `<title>Tin Mug</title><h1>Tin Mug</h1><p class="price">$4.50</p><button>Add to cart</button>`,
+		"/tray": `<title>Tin Tray</title><h1>Tin Tray</h1><p>Short $31.90</p><button>Add to cart</button><p class="price">Tall $45.00</p>`,
+	})
+	web := newServers(t).serve()
+	web.expect("200", "POST /api/jobs", fmt.Sprintf(`{"schema": "product", "rate": 0, "urls": ["%[1]s/mug", "%[1]s/tray"]}`, shop.URL))
+	if job := web.expect("200", "GET /api/jobs/1?wait_seconds=50", ""); job.Get("counts.ok").Int() != 2 || job.Get("unsure").Int() != 1 {
+		t.Errorf("the job is %s", job)
+	}
+	if names := web.expect("200", "GET /api/jobs/1/results?unsure=true", "").Get("results.#.data.name"); names.Raw != `["Tin Tray"]` {
+		t.Errorf("the unsure records are %s", names)
+	}
+}
