@@ -110,6 +110,14 @@ func (p *Page) visibleSigns() []*sign {
 	return p.signs
 }
 
+// visibleStock returns the summary of the visible signs alone.
+func (p *Page) visibleStock() *stockSummary {
+	if p.stock == nil {
+		p.stock = summarize(p.visibleSigns())
+	}
+	return p.stock
+}
+
 func (p *Page) stockCandidates() []Candidate {
 	signs := slices.Clone(p.visibleSigns())
 	for _, stock := range p.declared.Stocks() {

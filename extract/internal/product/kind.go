@@ -33,7 +33,7 @@ type survey struct {
 func (p *Page) kindCandidates() []Candidate {
 	s := &survey{
 		Outline: p.shown.Outline(), address: p.shown.Address(), declared: p.declared.Kind(), ogType: strings.ToLower(p.doc.Meta("og:type")),
-		heading: p.heading(), stock: summarize(p.visibleSigns()), text: len(p.doc.Shown()),
+		heading: p.heading(), stock: p.visibleStock(), text: len(p.doc.Shown()),
 		price: p.likeliest(Price).Probability, availability: p.likeliest(Availability).Probability,
 		priceMention: &mention{amount: noAmount, number: new(number)}, buttonDistance: rules.Far,
 	}

@@ -96,7 +96,7 @@ func (p *Page) priceMentions() []*mention {
 			n.inDescription = true
 		}
 	}
-	summary := summarize(p.visibleSigns())
+	summary := p.visibleStock()
 	page.buttons, page.soldOut = summary.liveButtons, summary.liveButtons == 0 && summary.stated[value.OutOfStock] > 0
 	return p.mentions
 }

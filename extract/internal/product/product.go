@@ -78,8 +78,9 @@ type Page struct {
 	declared *markup.Page
 	shown    *rules.Page
 
-	mentions []*mention // see priceMentions
-	signs    []*sign    // see visibleSigns
+	mentions []*mention    // see priceMentions
+	signs    []*sign       // see visibleSigns
+	stock    *stockSummary // see visibleStock
 	options  map[Decision][]Option
 }
 
